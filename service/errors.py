@@ -1,0 +1,34 @@
+"""Refusals of a caller's input. Each says what arrived and what to change."""
+
+
+class InputError(Exception):
+    """Input that cannot be answered, with a stable `code` for programs and a `detail` for people."""
+
+    status = 400
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+
+
+class Unreadable(InputError):
+    """The bytes are not what their format requires."""
+
+
+class TooLarge(InputError):
+    """The input is over a limit."""
+
+    status = 413
+
+
+class Unsupported(InputError):
+    """The format is known, and is not one that we read."""
+
+    status = 415
+
+
+class Unusable(InputError):
+    """The input was read, but holds no plot that can be judged as asked."""
+
+    status = 422

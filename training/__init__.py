@@ -1,0 +1,1 @@
+"""Simulators, networks and the seeded commands that rebuild each model."""
