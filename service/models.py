@@ -57,9 +57,7 @@ class Model:
             raise ModelError(f"{folder} holds the model '{self.manifest.name}', not '{folder.name}'.")
         self._session = open_session(folder / "model.onnx", threads)
         if (found := shapes(self._session.get_inputs())) != self.manifest.inputs:
-            raise ModelError(
-                f"{folder}: the network takes {found}, but the manifest says {self.manifest.inputs}."
-            )
+            raise ModelError(f"{folder}: the network takes {found}, but the manifest says {self.manifest.inputs}.")
 
     @cached_property
     def calibration(self) -> dict[str, NDArray[Any]]:
@@ -85,9 +83,7 @@ class ModelStore:
 
     def __getitem__(self, name: str) -> Model:
         if name not in self._models:
-            raise ModelError(
-                f"The model '{name}' is missing: there is no {self.folder / name / 'manifest.json'}."
-            )
+            raise ModelError(f"The model '{name}' is missing: there is no {self.folder / name / 'manifest.json'}.")
         return self._models[name]
 
     def __iter__(self) -> Iterator[Model]:

@@ -29,8 +29,7 @@ def export_network(
     results = results if isinstance(results, tuple) else (results,)
     recorded = {**examples, **{name: result.numpy() for name, result in zip(outputs, results, strict=True)}}
     free = {
-        name: {axis: f"{name}_{axis}" for axis in free_axes if axis < array.ndim}
-        for name, array in recorded.items()
+        name: {axis: f"{name}_{axis}" for axis in free_axes if axis < array.ndim} for name, array in recorded.items()
     }
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but the newer one writes source paths into the file.
