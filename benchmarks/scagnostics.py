@@ -1,0 +1,94 @@
+"""Scagnostics in process: their time against the Delaunay yardstick, and their agreement with the reference program.
+
+python -m benchmarks.scagnostics [DATA_FOLDER]
+"""
+
+import argparse
+import gzip
+import json
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial import Delaunay
+from scipy.stats import spearmanr
+
+from service.arrays import Floats
+from service.plot import Plot
+from service.scagnostics import NAMES, measure
+
+SHAPES = ("gaussian", "uniform", "clusters", "line", "heavy tails", "ties")
+SIZES = (100, 300, 1_000, 10_000, 100_000, 1_000_000)
+
+
+def draw(shape: str, n: int, rng: np.random.Generator) -> Floats:
+    normal = rng.normal(size=(2, n))
+    match shape:
+        case "uniform":
+            return rng.random((2, n))
+        case "clusters":
+            return normal + np.array([[0, 10, 5], [0, 0, 9]]).take(rng.integers(3, size=n), axis=1)
+        case "line":
+            return rng.random(n) + 0.01 * normal
+        case "heavy tails":
+            return rng.standard_t(2, (2, n))
+        case "ties":
+            return np.round(3 * normal)
+    return normal
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def cost(shape: str, n: int, rng: np.random.Generator) -> tuple[float, float]:
+    """Median CPU seconds of `measure` on fresh draws, less the two sorts, and of the yardstick run in between."""
+    ours, yardstick = [], []
+    for _ in range(31 if n <= 10_000 else 5):
+        yardstick.append(seconds(partial(Delaunay, rng.random((1000, 2)))))
+        x, y = draw(shape, n, rng)
+        plot = Plot(x, y)
+        # A request sorts each axis once, for the verdict too.
+        _ = plot.x_order, plot.y_order
+        ours.append(seconds(partial(measure, plot)))
+    return float(np.median(ours)), float(np.median(yardstick))
+
+
+def print_speed() -> None:
+    rng = np.random.default_rng(1)
+    print("Milliseconds, and in brackets Delaunay yardsticks\n")
+    print("| Points | " + " | ".join(SHAPES) + " |\n" + "|---" * (len(SHAPES) + 1) + "|")
+    for n in SIZES:
+        costs = [cost(shape, n, rng) for shape in SHAPES]
+        print(f"| {n:,} | " + " | ".join(f"{1000 * ours:.2f} ({ours / unit:.2f})" for ours, unit in costs) + " |")
+
+
+def print_agreement(folder: Path) -> None:
+    errors = []
+    with gzip.open(folder / "scagnostics.jsonl.gz") as lines:
+        for row in map(json.loads, lines):
+            x, y = np.array(row["x"], float), np.array(row["y"], float)
+            expected = row["expected"] | {"monotonic": spearmanr(x, y).statistic ** 2}
+            expected["outlying"] = min(expected["outlying"], 1)
+            found = measure(Plot(x, y))
+            errors.append([abs(found[name] - expected[name]) for name in NAMES])
+    print(f"| Measure | Sets within 1e-6, of {len(errors)} | Largest difference |\n|---|---|---|")
+    for name, column in zip(NAMES, np.transpose(errors), strict=True):
+        print(f"| {name} | {np.sum(column <= 1e-6)} | {column.max():.1e} |")
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, help="the folder that holds scagnostics.jsonl.gz")
+    if folder := parser.parse_args().data:
+        print_agreement(folder)
+    print_speed()
+
+
+if __name__ == "__main__":
+    main()
