@@ -20,6 +20,17 @@ class Notice:
 
 
 @dataclass(frozen=True, eq=False)
+class Reading:
+    """How well the points of an image could be seen."""
+
+    marker_px: float
+    #: The variance that each point adds to the count around it: near 0 where markers stand apart, 1 or more in a blot.
+    doubt: Floats
+    #: Legends over the panel, as rows of (least x, least y, greatest x, greatest y).
+    covers: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Plot:
     """Finite points in the caller's row order, as contiguous writable float64 arrays, with y up.
 
@@ -39,6 +50,8 @@ class Plot:
     units: Ints | None = None
     #: The model's good days. Only change from them is signal.
     reference: "Plot | None" = None
+    #: Set when the points come from an image.
+    reading: Reading | None = None
     #: From each role (`x`, `y_true`, ...) to the caller's name for that column.
     columns: dict[str, str] = field(default_factory=dict)
     dropped: int = 0

@@ -1,18 +1,65 @@
 """Plot images: from the bytes of a picture to the points that it shows."""
 
+import numpy as np
+from PIL import Image
+
+from service.arrays import Bools
+from service.errors import Unusable
 from service.images.decode import decode, looks_like_image
+from service.images.layout import Layout, bounds, distances_outside, find_layout
+from service.images.markers import Markers, find_markers
+from service.images.ties import restore_ties
 from service.models import ModelStore
-from service.plot import Kind, Plot
+from service.plot import Kind, Notice, Plot, Reading
 
 __all__ = ["looks_like_image", "read_panels", "read_plot"]
+
+LEAST_BELIEF = 0.3
+FEWEST_MARKERS = 3
+#: How far outside its box, as a share of the box's side, a marker may lie: the boxes are estimates.
+MARGIN = 0.03
 
 
 def read_plot(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) -> Plot:
     """The points of an image of one plot: x in pixels, and y in minus pixels so that it points up."""
-    return read_panels(data, kind, models, max_pixels)[0]
+    plots = read_panels(data, kind, models, max_pixels)
+    if len(plots) > 1:
+        raise Unusable(
+            "multiple_panels",
+            f"The image holds {len(plots)} panels. Crop it to one, or send it to /v1/lineup/evaluate to judge each.",
+        )
+    return plots[0]
 
 
 def read_panels(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) -> list[Plot]:
     """The points of each panel of a grid, in reading order."""
-    decode(data, max_pixels)
-    raise NotImplementedError(models["detector"].folder)
+    image = decode(data, max_pixels)
+    layout = find_layout(image, models["layout"])
+    if layout.belief < LEAST_BELIEF:
+        raise not_a_scatterplot(image, "it looks like another kind of chart or picture")
+    margin = MARGIN * float(np.median(layout.panels[:, 2:] - layout.panels[:, :2])) + layout.marker_px / 2
+    region = bounds(layout.panels) + margin * np.array([-1, -1, 1, 1])
+    markers = find_markers(image, region, layout.marker_px, models["detector"])
+    outside = distances_outside(markers.centres, layout.panels)
+    owners = np.where(outside.min(axis=0) < margin, outside.argmin(axis=0), -1)
+    members = [owners == panel for panel in range(len(layout.panels))]
+    plots = [to_plot(markers, chosen, layout, kind) for chosen in members if chosen.sum() >= FEWEST_MARKERS]
+    if not plots:
+        raise not_a_scatterplot(image, "no markers were found in it")
+    return plots
+
+
+def to_plot(markers: Markers, chosen: Bools, layout: Layout, kind: Kind) -> Plot:
+    x, y = (restore_ties(values, markers.marker_px) for values in markers.centres[chosen].T.copy())
+    covers = layout.covers[:, [0, 3, 2, 1]] * (1, -1, 1, -1)
+    reading = Reading(markers.marker_px, markers.doubt[chosen], covers)
+    warnings: tuple[Notice, ...] = ()
+    return Plot(x, -y, kind, source="image", reading=reading, warnings=warnings)
+
+
+def not_a_scatterplot(image: Image.Image, reason: str) -> Unusable:
+    return Unusable(
+        "not_a_scatterplot",
+        f"The image of {image.width} x {image.height} pixels does not show a scatterplot: {reason}. "
+        "Send a plot with one marker for each observation, cropped to that plot, or send the points themselves.",
+    )

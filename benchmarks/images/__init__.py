@@ -1,0 +1,1 @@
+"""How well plot images are read and judged."""

@@ -1,0 +1,72 @@
+"""An image with the truth about it, and the random draws that every painter shares."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+
+from service.arrays import Floats
+from service.images.decode import decode
+
+Item = TypeVar("Item")
+#: Left, top, right, bottom, in pixels.
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Without panels, the image is not a scatterplot."""
+
+    image: Image.Image
+    #: Centres of the markers that are not under a cover, with pixel centres at +0.5.
+    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    marker_px: float = 0.0
+    panels: Sequence[Box] = ()
+    #: Legends and text boxes that lie over a panel.
+    covers: Sequence[Box] = ()
+
+    def resized(self, factor: float, resample: Image.Resampling) -> "Scene":
+        size = np.maximum(np.round(np.multiply(self.image.size, factor)), 8)
+        return self.moved(self.image.resize((int(size[0]), int(size[1])), resample), size / self.image.size, (0, 0))
+
+    def moved(self, image: Image.Image, scale: Floats, shift: tuple[float, float]) -> "Scene":
+        """The truth for `image`, which holds this scene's pixels scaled and then shifted."""
+
+        def move(boxes: Sequence[Box]) -> list[Box]:
+            return [tuple((np.reshape(box, (2, 2)) * scale + shift).ravel()) for box in boxes]
+
+        return replace(
+            self,
+            image=image,
+            points=self.points * scale + shift,
+            marker_px=self.marker_px * float(scale.mean()),
+            panels=move(self.panels),
+            covers=move(self.covers),
+        )
+
+
+def load_scene(file: Path) -> Scene:
+    """A rendered image, with the truth from the JSON file beside it."""
+    truth = json.loads(file.with_suffix(".json").read_text())
+    points = np.reshape(truth["points"], (-1, 2))
+    return Scene(decode(file.read_bytes(), 10**8), points, truth["marker_px"], truth["panels"], truth["covers"])
+
+
+def pick(rng: Generator, items: Sequence[Item], weights: Sequence[float] | None = None) -> Item:
+    if weights is None:
+        return items[rng.integers(len(items))]
+    bounds = np.cumsum(weights)
+    return items[np.searchsorted(bounds, rng.random() * bounds[-1])]
+
+
+def chance(rng: Generator, probability: float) -> bool:
+    return rng.random() < probability
+
+
+def log_uniform(rng: Generator, low: float, high: float) -> float:
+    return float(low * (high / low) ** rng.random())
