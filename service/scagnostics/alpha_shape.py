@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from service.arrays import Bools, Ints, kernel
-from service.scagnostics.triangulation import Mesh, neighbours, squared_length, turn
+from service.scagnostics.triangulation import Mesh, Ring, inlined, neighbours, squared_length, turn
 
 
-@kernel
-def is_blocked(sites: Ints, mesh: Mesh, a: int, b: int, alpha_squared: int, ring: Ints) -> bool:
+@inlined
+def is_blocked(sites: Ints, mesh: Mesh, a: int, b: int, alpha_squared: int, ring: Ring) -> bool:
     """Whether both discs of radius alpha through a and b hold a neighbour of one of them."""
     # From the edge's middle, each centre is `reach` times the edge's own length away.
     reach = math.sqrt(alpha_squared / squared_length(sites, a, b) - 0.25)
@@ -42,13 +42,13 @@ def alpha_shape(sites: Ints, mesh: Mesh, triangles: Ints, alpha_squared: int) ->
             small = longest <= 4 * alpha_squared
         kept[a, b] = kept[b, c] = kept[c, a] = small
 
-    edges, ring = np.empty((3 * len(triangles), 2), np.int64), np.empty(len(mesh), np.int64)
+    edges, ring = np.empty((3 * len(triangles), 2), np.int64), np.empty(len(mesh), np.uint16)
     pending = list_boundary(triangles, kept, edges)
     while pending:
         pending -= 1
         a, b = edges[pending, 0], edges[pending, 1]
         if kept[a, b] and is_blocked(sites, mesh, a, b, alpha_squared, ring):
-            c = np.int64(mesh[a, b])
+            c = mesh[a, b]
             kept[a, b] = kept[b, c] = kept[c, a] = False
             for start, end in ((c, b), (a, c)):
                 if kept[start, end]:
@@ -73,8 +73,7 @@ def list_boundary(triangles: Ints, kept: Bools, edges: Ints) -> int:
         a = triangles[t, 2]
         for corner in range(3):
             b = triangles[t, corner]
-            if kept[a, b] and not kept[b, a]:
-                edges[count, 0], edges[count, 1] = a, b
-                count += 1
+            edges[count, 0], edges[count, 1] = a, b
+            count += kept[a, b] > kept[b, a]
             a = b
     return count

@@ -5,11 +5,16 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from service.arrays import Bools, Floats, Ints, kernel
+from service.arrays import Floats, Ints, kernel
+from service.plot import Plot
+
+Ranks = NDArray[np.int32]
 
 
 @kernel
-def pearson(x: Floats, x_median: float, x_span: float, y: Floats, y_median: float, y_span: float) -> float:
+def pearson(
+    x: Floats | Ranks, x_median: float, x_span: float, y: Floats | Ranks, y_median: float, y_span: float
+) -> float:
     """One pass is accurate about the median, which is never more than a standard deviation from the mean."""
     x_scale, y_scale = 1 / x_span, 1 / y_span
     sum_u = sum_v = sum_uu = sum_vv = sum_uv = 0.0
@@ -26,46 +31,33 @@ def pearson(x: Floats, x_median: float, x_span: float, y: Floats, y_median: floa
 
 
 @kernel
-def tie_ends(values: Floats, order: Ints) -> Bools:
-    """Whether each place in sorted order is the last with its value.
-
-    On a large plot nearly every read misses the cache, and only a loop without branches lets them overlap.
-    """
-    ends = np.empty(len(order), np.bool_)
-    current = values[order[0]]
-    for place in range(1, len(order)):
-        previous, current = current, values[order[place]]
-        ends[place - 1] = current != previous
-    ends[-1] = True
-    return ends
-
-
-@kernel
-def centred_ranks(values: Floats, order: Ints) -> tuple[NDArray[np.int32], float]:
-    """In sorted order, twice each rank's distance from the mean rank, ties averaged; and their sum of squares."""
-    ends = tie_ends(values, order)
+def write_ranks(values: Floats, order: Ints, ranks: Ranks) -> None:
+    """Give each row twice its rank's distance from the mean rank, which is a whole number even for averaged ties."""
     n = len(order)
-    ranks = np.empty(n, np.int32)
-    squares = 0.0
     start = 0
-    for place in range(n):
-        if ends[place]:
-            rank = start + place + 1 - n
-            squares += float(rank * rank) * (place + 1 - start)
-            while start <= place:
-                ranks[start] = rank
-                start += 1
-    return ranks, squares
+    while start < n:
+        # An unsigned index needs no test for counting from the end, and so more cache misses overlap.
+        row = np.uint64(order[start])
+        end = start + 1
+        while end < n and values[np.uint64(order[end])] == values[row]:
+            end += 1
+        ranks[row] = start + end - n
+        for place in range(start + 1, end):
+            ranks[np.uint64(order[place])] = start + end - n
+        start = end
 
 
-@kernel
-def squared_spearman(x: Floats, x_order: Ints, y: Floats, y_order: Ints) -> float:
-    x_ranks, x_squares = centred_ranks(x, x_order)
-    y_ranks, y_squares = centred_ranks(y, y_order)
-    x_ranks_by_row = np.empty_like(x_ranks)
-    for place in range(len(x)):
-        x_ranks_by_row[x_order[place]] = x_ranks[place]
-    products = 0.0
-    for place in range(len(x)):
-        products += float(x_ranks_by_row[y_order[place]]) * y_ranks[place]
-    return min(products * products / (x_squares * y_squares), 1.0)
+def centred_ranks(plot: Plot) -> Ranks:
+    """A row of ranks for x and one for y, from 1 - n to n - 1."""
+    # numpy, unlike numba, asks for huge pages for a large array, which speeds up scattered writes.
+    ranks = np.empty((2, len(plot.x)), np.int32)
+    for values, order, row in ((plot.x, plot.x_order, ranks[0]), (plot.y, plot.y_order, ranks[1])):
+        # One pass in order brings a large axis into the cache, which saves a third of the scattered reads' time.
+        values.max()
+        write_ranks(values, order, row)
+    return ranks
+
+
+def spearman(plot: Plot) -> float:
+    ranks = centred_ranks(plot)
+    return pearson(ranks[0], 0.0, 1.0, ranks[1], 0.0, 1.0)

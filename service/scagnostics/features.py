@@ -7,7 +7,7 @@ import numpy as np
 from service.plot import Plot
 from service.scagnostics.axis import axis_of
 from service.scagnostics.binning import SIDE
-from service.scagnostics.correlation import pearson, squared_spearman
+from service.scagnostics.correlation import pearson, spearman
 from service.scagnostics.survey import survey
 from service.scagnostics.tree_measures import clumpy, striated_and_stringy
 
@@ -37,6 +37,6 @@ def measure(plot: Plot) -> dict[str, float]:
         "convex": weight * found.alpha_area / found.hull_area if found.hull_area else 1.0,
         "skinny": 1 - roundness,
         "stringy": stringy,
-        "monotonic": squared_spearman(plot.x, plot.x_order, plot.y, plot.y_order),
+        "monotonic": spearman(plot) ** 2,
         "correlation": pearson(x.values, x_median, x.span, y.values, y_median, y.span),
     }

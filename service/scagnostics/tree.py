@@ -10,7 +10,7 @@ import numpy as np
 
 from service.arrays import Bools, Ints, kernel
 from service.scagnostics.binning import MAX_SHAKE, SIDE
-from service.scagnostics.triangulation import Mesh, neighbours, remove, squared_length, triangulate, turn
+from service.scagnostics.triangulation import Mesh, neighbours, squared_length, turn, update_mesh
 
 NO_EDGE = 2**62 - 1
 
@@ -36,15 +36,14 @@ def spanning_tree(sites: Ints, mesh: Mesh, vertices: Ints) -> Ints:
     ghost = len(sites)
     offers, block_offers = np.full(1024, NO_EDGE), np.full(32, NO_EDGE)
     closed = np.zeros(1024, np.int64)
-    joined, ring = np.empty(len(vertices), np.int64), np.empty(len(mesh), np.int64)
+    joined, ring = np.empty(len(vertices), np.int64), np.empty(len(mesh), np.uint16)
     tree = np.empty((len(vertices) - 1, 3), np.int64)
     a = vertices[0]
     for age in range(len(tree)):
         joined[age] = a
         closed[a] = offers[a] = best = NO_EDGE
-        block = offers[a & ~31 :]
         for i in range(32):
-            best = min(best, block[i])
+            best = min(best, offers[(a & 992) + i])
         block_offers[a >> 5] = best
         for i in range(neighbours(mesh, a, ring)):
             b = ring[i]
@@ -118,38 +117,19 @@ def mark_outliers(tree: Ints, outliers: Bools) -> float:
     return total
 
 
-@kernel
-def repair(sites: Ints, mesh: Mesh, before: Ints, after: Ints) -> bool:
-    """Remove from the mesh the vertices that have left. False if any has joined, for which it must be rebuilt."""
-    ring = np.empty(len(mesh), np.int64)
-    stays = np.zeros(len(sites), np.bool_)
-    for vertex in after:
-        stays[vertex] = True
-    staying = 0
-    for vertex in before:
-        staying += stays[vertex]
-    if staying < len(after):
-        return False
-    for vertex in before:
-        if not stays[vertex]:
-            remove(sites, mesh, vertex, ring)
-    return True
-
-
 def peel(sites: Ints) -> Peeled:
     """Take outliers away, round by round, until a round finds none or would leave no triangle."""
     mesh = np.empty((len(sites) + 1, len(sites) + 1), np.uint16)
     outliers = np.zeros(len(sites), np.bool_)
     vertices = choose_vertices(sites, outliers)
-    triangulate(sites, vertices, mesh)
+    update_mesh(sites, mesh, vertices[:0], vertices)
     tree = first_tree = spanning_tree(sites, mesh, vertices)
     outlying_length = 0.0
     while length := mark_outliers(tree, marked := outliers.copy()):
         remaining = choose_vertices(sites, marked)
         if len(remaining) < 3:
             break
-        if not repair(sites, mesh, vertices, remaining):
-            triangulate(sites, remaining, mesh)
+        update_mesh(sites, mesh, vertices, remaining)
         vertices, outliers = remaining, marked
         tree = spanning_tree(sites, mesh, vertices)
         outlying_length += length

@@ -5,12 +5,17 @@ is also a's next neighbour anticlockwise; `mesh[a, a]` is one of a's neighbours.
 mean nothing. The last index is a ghost vertex at infinity, joined to the whole hull, so every edge has two sides.
 """
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from service.arrays import Ints, kernel
 
 Mesh = NDArray[np.uint16]
+Ring = NDArray[np.uint16]
+
+# LLVM finds these too long to inline unasked, and a call that passes arrays costs more than their work.
+inlined = numba.njit(forceinline=True)
 
 
 @kernel
@@ -32,7 +37,7 @@ def squared_length(sites: Ints, a: int, b: int) -> int:
     return dot(sites, a, b, b)
 
 
-@kernel
+@inlined
 def encircles(sites: Ints, a: int, b: int, c: int, p: int) -> bool:
     """Whether p is strictly inside an anticlockwise triangle's circumcircle; with a ghost corner, a half-plane."""
     ghost = len(sites)
@@ -58,17 +63,17 @@ def add_triangle(mesh: Mesh, a: int, b: int, c: int) -> None:
     mesh[a, a], mesh[b, b], mesh[c, c] = b, c, a
 
 
-@kernel
+@inlined
 def insert(sites: Ints, mesh: Mesh, p: int, start: int, rim: Ints) -> None:
     """Walk from the vertex `start` to p, then join p to the rim of the triangles that encircle it."""
     ghost = len(sites)
-    a, b = start, np.int64(mesh[start, start])
+    a, b = start, mesh[start, start]
     if b == ghost:
-        b = np.int64(mesh[a, b])
+        b = mesh[a, b]
     side = turn(sites, a, b, p)
     if side < 0 or (side == 0 and mesh[a, b] == ghost):
         a, b = b, a
-    c = np.int64(mesh[a, b])
+    c = mesh[a, b]
     while c != ghost:
         if turn(sites, b, c, p) < 0:
             a = c
@@ -76,13 +81,13 @@ def insert(sites: Ints, mesh: Mesh, p: int, start: int, rim: Ints) -> None:
             b = c
         else:
             break
-        c = np.int64(mesh[a, b])
+        c = mesh[a, b]
 
     rim[0, 0], rim[0, 1], rim[1, 0], rim[1, 1], rim[2, 0], rim[2, 1] = a, b, b, c, c, a
     pending = 3
     while pending:
         a, b = rim[pending - 1, 0], rim[pending - 1, 1]
-        c = np.int64(mesh[b, a])
+        c = mesh[b, a]
         if encircles(sites, b, a, c, p):
             rim[pending - 1, 1] = c
             rim[pending, 0], rim[pending, 1] = c, b
@@ -116,7 +121,7 @@ def triangulate(sites: Ints, vertices: Ints, mesh: Mesh) -> None:
 
 
 @kernel
-def neighbours(mesh: Mesh, a: int, ring: Ints) -> int:
+def neighbours(mesh: Mesh, a: int, ring: Ring) -> int:
     """Write a's neighbours into `ring`, anticlockwise and the ghost included, and return their number."""
     first = b = mesh[a, a]
     size = 0
@@ -128,7 +133,7 @@ def neighbours(mesh: Mesh, a: int, ring: Ints) -> int:
 
 
 @kernel
-def remove(sites: Ints, mesh: Mesh, p: int, ring: Ints) -> None:
+def remove(sites: Ints, mesh: Mesh, p: int, ring: Ring) -> None:
     """Close the hole that p leaves by cutting off ears with empty circumcircles. What stays must not be in line."""
     ghost = len(sites)
     size = neighbours(mesh, p, ring)
@@ -150,15 +155,33 @@ def remove(sites: Ints, mesh: Mesh, p: int, ring: Ints) -> None:
 
 
 @kernel
+def update_mesh(sites: Ints, mesh: Mesh, before: Ints, after: Ints) -> None:
+    """Turn the mesh of the vertices `before` into that of `after`: by removals alone, unless any is new."""
+    stays = np.zeros(len(sites), np.bool_)
+    for vertex in after:
+        stays[vertex] = True
+    staying = 0
+    for vertex in before:
+        staying += stays[vertex]
+    if staying < len(after):
+        triangulate(sites, after, mesh)
+    else:
+        ring = np.empty(len(mesh), np.uint16)
+        for vertex in before:
+            if not stays[vertex]:
+                remove(sites, mesh, vertex, ring)
+
+
+@kernel
 def list_triangles(mesh: Mesh, vertices: Ints) -> Ints:
     """Every triangle once, anticlockwise from its lowest corner. Those with the ghost have a hull edge."""
-    triangles = np.empty((2 * len(vertices) - 2, 3), np.int64)
-    ring = np.empty(len(mesh), np.int64)
+    triangles = np.empty((2 * len(vertices), 3), np.int64)
+    ring = np.empty(len(mesh), np.uint16)
     count = 0
     for a in vertices:
         for i in range(neighbours(mesh, a, ring)):
-            b, c = ring[i], np.int64(mesh[a, ring[i]])
-            if a < min(b, c):
-                triangles[count, 0], triangles[count, 1], triangles[count, 2] = a, b, c
-                count += 1
-    return triangles
+            b, c = ring[i], mesh[a, ring[i]]
+            # Writing every row and keeping some is faster than an unpredictable branch.
+            triangles[count, 0], triangles[count, 1], triangles[count, 2] = a, b, c
+            count += a < min(b, c)
+    return triangles[:count]
