@@ -48,7 +48,7 @@ def alpha_shape(sites: Ints, mesh: Mesh, triangles: Ints, alpha_squared: int) ->
         pending -= 1
         a, b = edges[pending, 0], edges[pending, 1]
         if kept[a, b] and is_blocked(sites, mesh, a, b, alpha_squared, ring):
-            c = mesh[a, b]
+            c = np.int64(mesh[a, b])
             kept[a, b] = kept[b, c] = kept[c, a] = False
             for start, end in ((c, b), (a, c)):
                 if kept[start, end]:
