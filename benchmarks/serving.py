@@ -1,0 +1,80 @@
+"""Starts the real service on a free loopback port, for benchmarks and tests."""
+
+import http.client
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parent.parent
+#: Long enough to compile every kernel on a busy machine.
+START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Running:
+    process: subprocess.Popen[bytes]
+    port: int
+    log: Path
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def connect(self) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection("127.0.0.1", self.port, timeout=START_SECONDS)
+
+    def worker_pids(self) -> list[int]:
+        pids = []
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):
+                if f"PPid:\t{self.process.pid}\n" in status.read_text():
+                    pids.append(int(status.parent.name))
+        return pids
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(
+    command: Sequence[str | Path] = (sys.executable, "-m", "service"), cwd: Path = CHECKOUT, **settings: object
+) -> Iterator[Running]:
+    """Yields once the service is ready. It has one worker unless `settings` say otherwise."""
+    port = free_port()
+    variables = {f"PLOTSIGNAL_{name.upper()}": str(value) for name, value in {"workers": 1, **settings}.items()}
+    with tempfile.NamedTemporaryFile(suffix=".log") as log:
+        process = subprocess.Popen(
+            [*command, "serve", "--port", str(port)], cwd=cwd, env=os.environ | variables, stdout=log, stderr=log
+        )
+        running = Running(process, port, Path(log.name))
+        try:
+            wait_until_ready(running)
+            yield running
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def wait_until_ready(running: Running) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while running.process.poll() is None and time.monotonic() < deadline:
+        connection = running.connect()
+        try:
+            connection.request("GET", "/health/ready")
+            if connection.getresponse().status == 200:
+                return
+        except OSError:
+            time.sleep(0.02)
+        finally:
+            connection.close()
+    raise RuntimeError(f"The service did not start:\n{running.log.read_text()}")

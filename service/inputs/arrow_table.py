@@ -1,0 +1,99 @@
+"""Tables in Parquet and Arrow. Their sizes are checked from their metadata, before anything is inflated."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import cast
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from service.errors import Unreadable
+from service.inputs.arrow_sizes import inflated_size
+from service.inputs.spelling import CellType
+from service.inputs.table import Cells, Table
+from service.options import DecimalMark
+from service.settings import Limits
+
+
+@contextmanager
+def reading(form: str) -> Iterator[None]:
+    try:
+        yield
+    # polars panics on types that it lacks, and `arrow_sizes` follows the file's own offsets.
+    except (pa.ArrowException, OSError, ValueError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        raise Unreadable(
+            f"invalid_{form.lower()}",
+            f"The body starts like {form}, but cannot be read: {str(error)[:200]} "
+            "With curl, send it whole with `--data-binary @file`.",
+        ) from error
+
+
+def to_series(column: pa.ChunkedArray) -> pl.Series:
+    column.validate(full=True)
+    if pa.types.is_dictionary(column.type) and column.num_chunks:
+        # polars keeps the categories of a categorical for the whole process. Gathered strings share their bytes.
+        return pl.concat(pl.Series(chunk.dictionary).gather(pl.Series(chunk.indices)) for chunk in column.chunks)
+    return cast(pl.Series, pl.from_arrow(column))
+
+
+class TypedTable(Table):
+    def __init__(self, schema: pa.Schema, limits: Limits, decimal: DecimalMark | None) -> None:
+        super().__init__(schema.names, limits, decimal)
+        self._schema = schema
+
+    def _sampled_type(self, position: int) -> CellType:
+        stored = self._schema.types[position]
+        if pa.types.is_integer(stored) or pa.types.is_floating(stored) or pa.types.is_decimal(stored):
+            return "number"
+        if pa.types.is_date(stored) or pa.types.is_timestamp(stored):
+            return "time"
+        return "boolean" if pa.types.is_boolean(stored) else "text"
+
+
+class ParquetTable(TypedTable):
+    def __init__(self, data: bytes, limits: Limits, decimal: DecimalMark | None) -> None:
+        self._data = data
+        with reading("Parquet"):
+            file = pq.ParquetFile(pa.BufferReader(data))
+            super().__init__(file.schema_arrow, limits, decimal)
+            self._metadata = file.metadata
+            self._groups = [file.metadata.row_group(group) for group in range(file.metadata.num_row_groups)]
+            self._length = sum(group.num_rows for group in self._groups)
+            self._leaves = {file.schema.column(leaf).path: leaf for leaf in range(file.metadata.num_columns)}
+        self.check_length(self._length)
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        flat = [self.names[position] for position in positions if not self._schema.types[position].num_fields]
+        with reading("Parquet"):
+            self.check_inflated(sum(map(self._inflated_size, flat)))
+            file = pq.ParquetFile(pa.BufferReader(self._data), metadata=self._metadata, read_dictionary=flat)
+            columns = file.read(flat, use_threads=False)
+            # Lists and structs cannot be plotted, so they are refused by their type and never inflated.
+            return [
+                to_series(columns[name]) if name in flat else pl.Series(dtype=pl.List(pl.Null))
+                for name in (self.names[position] for position in positions)
+            ]
+
+    def _inflated_size(self, name: str) -> int:
+        leaf = self._leaves[name]
+        stored = sum(group.column(leaf).total_uncompressed_size for group in self._groups)
+        return max(stored, self._length * max(8, self._metadata.schema.column(leaf).length))
+
+
+class ArrowTable(TypedTable):
+    """An Arrow IPC file, also known as Feather, or stream."""
+
+    def __init__(self, data: bytes, limits: Limits, decimal: DecimalMark | None) -> None:
+        self._data = data
+        self._open = pa.ipc.open_file if data.startswith(b"ARROW1") else pa.ipc.open_stream
+        with reading("Arrow"):
+            super().__init__(self._open(data).schema, limits, decimal)
+            rows, size_bytes = inflated_size(data)
+        self.check_length(rows)
+        self.check_inflated(size_bytes)
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        with reading("Arrow"):
+            options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=list(positions))
+            return [to_series(column) for column in self._open(self._data, options=options).read_all().columns]

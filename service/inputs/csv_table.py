@@ -1,0 +1,127 @@
+"""Tables in delimited text. polars parses the rows, and only the columns that are asked for."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import polars as pl
+
+from service.arrays import Bools
+from service.errors import Unreadable
+from service.inputs.cells import as_floats
+from service.inputs.csv_layout import find_layout
+from service.inputs.spelling import CellType, decimal_marks, prevailing
+from service.inputs.table import Cells, Table
+from service.inputs.wording import listed
+from service.options import DecimalMark
+from service.plot import Notice
+from service.settings import Limits
+
+#: The spellings of a missing value that programs write. The others are found on the slower road, through text.
+COMMON_MISSING = ["NA", "NULL", "null", "None", "#N/A"]
+#: Rows that are too long are looked for this many cells past the header's last.
+SPARE_COLUMNS = 2
+
+
+class CsvTable(Table):
+    def __init__(self, text: bytes, known_names: Collection[str], limits: Limits, decimal: DecimalMark | None) -> None:
+        if b"\n" not in text[: 2**16]:
+            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        self._layout = layout = find_layout(text, known_names, limits)
+        super().__init__(layout.names, limits, decimal)
+        if layout.footer:
+            self.warnings = (Notice("footer_skipped", f"Not read as data, below the table: {listed(layout.footer)}."),)
+        self._first_line = text.count(b"\n", 0, layout.start) + 1
+        # The leading line is skipped. Without it polars would inflate rows that happen to start like zlib's `x^`.
+        rows = b"".join((b"\n", memoryview(text)[layout.start : layout.end], b"\n"))
+        separator = layout.separator.encode()
+        if separator == b" " and re.search(rb"  |\n | \r?\n", rows):
+            rows = re.sub(rb"(?m)^ +| +(?=[ \r\n])", b"", rows)
+        if b'"' in rows and separator != b" " and separator + b' "' in rows:
+            rows = rows.replace(separator + b' "', separator + b'"')
+        self._rows = rows
+        # Where no cell opens with a quote, a quote is a mere character, as in 5" nails.
+        self._quoted = b'"' in rows and (separator + b'"' in rows or b'\n"' in rows)
+
+    def place(self, row: int) -> str:
+        return f"row {row + 1} (line {row + self._first_line})"
+
+    def usual_decimal(self) -> DecimalMark | None:
+        return self._usual_decimal
+
+    @cached_property
+    def _usual_decimal(self) -> DecimalMark | None:
+        cells = (cell for row in self._layout.sample for cell in row.cells)
+        if self._layout.separator == "," and not self._quoted:
+            return "point"
+        if len(marks := decimal_marks(cells)) == 1:
+            return marks.pop()
+        return "comma" if self._layout.separator == ";" and not marks else None
+
+    def blank_rows(self) -> Bools:
+        blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
+        return self._collect(self._scan(()).select(blank)).to_series().to_numpy()
+
+    def _sampled_type(self, position: int) -> CellType:
+        return prevailing(row.types[position] for row in self._layout.sample if position < len(row.cells))
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        numeric = {position for position in positions if self._sampled_type(position) == "number"}
+        # With `decimal_comma` polars still reads 1.234 as a decimal, though there the point groups thousands.
+        if numeric and not (self._decimal_comma and b"." in self._rows):
+            try:
+                columns = self._select(positions, numeric)
+            except Unreadable:
+                pass  # As text, the cell at fault is either understood or named.
+            else:
+                return [as_floats(column) if column.dtype == pl.Float64 else column for column in columns]
+        return list(self._select(positions, ()))
+
+    def _read_exactly(self, position: int) -> pl.Series:
+        return self._select([position], ())[0]
+
+    @property
+    def _decimal_comma(self) -> bool:
+        return (self.decimal or self.usual_decimal()) == "comma"
+
+    def _select(self, positions: Sequence[int], numeric: Collection[int]) -> list[pl.Series]:
+        spare = [pl.col(str(len(self.names) + extra)) for extra in range(SPARE_COLUMNS)]
+        too_long = pl.any_horizontal(cell.is_not_null() for cell in spare).alias("too_long")
+        frame = self._collect(self._scan(numeric).select(*map(str, positions), too_long))
+        self.check_length(frame.height)
+        if frame["too_long"].any():
+            raise Unreadable(
+                "ragged_rows",
+                f"There are more cells in {self.place(frame['too_long'].arg_true()[0])} than the {len(self.names)} "
+                f"columns, {listed(self.names)}. Put quotes around values that hold {self._layout.separator!r}, "
+                "such as decimal commas, or add the missing name to the header.",
+            )
+        return frame.get_columns()[:-1]
+
+    def _scan(self, numeric: Collection[int]) -> pl.LazyFrame:
+        positions = range(len(self.names) + SPARE_COLUMNS)
+        return pl.scan_csv(
+            self._rows,
+            has_header=False,
+            skip_lines=1,
+            separator=self._layout.separator,
+            quote_char='"' if self._quoted else None,
+            schema={str(position): pl.Float64 if position in numeric else pl.String for position in positions},
+            null_values=COMMON_MISSING if numeric else None,
+            decimal_comma=self._decimal_comma,
+            n_rows=self.limits.max_points + 1,
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+        )
+
+    @staticmethod
+    def _collect(query: pl.LazyFrame) -> pl.DataFrame:
+        try:
+            return query.collect(engine="streaming")
+        except pl.exceptions.PolarsError as error:
+            raise Unreadable(
+                "invalid_csv",
+                "The rows cannot be told apart, most likely for a quote that is never closed, or one inside a value "
+                f"that is not doubled. The parser says: {str(error).splitlines()[0][:200]}",
+            ) from error

@@ -1,0 +1,225 @@
+"""Tables in JSON: columns, records, pairs, JSON Lines, and the layouts of pandas and MLflow."""
+
+import json
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic_core import from_json
+
+from service.errors import TooLarge, Unreadable, Unusable
+from service.inputs.spelling import CellType, cell_type, prevailing
+from service.inputs.table import SAMPLE_ROWS, Cells, Table, check_width
+from service.inputs.wording import quoted
+from service.options import DecimalMark
+from service.settings import Limits
+
+if TYPE_CHECKING:
+    import polars as pl
+
+#: The keys under which a whole table may stand.
+WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records", "instances", "inputs")
+#: The keys that pandas writes beside `data`.
+DESCRIPTORS = ("columns", "index", "schema")
+
+# A CSV header may open with a bracket too, as in `[kg],[m]`.
+_OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
+_NUMERIC = {float, int, type(None)}
+
+
+def looks_like_json(text: bytes) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def parse_json(text: bytes, limits: Limits) -> Any:
+    """The value of a JSON text, or the list of the values of JSON Lines."""
+    check_values(text, limits)
+    try:
+        return from_json(text, cache_strings="keys")
+    except ValueError as error:
+        reason = str(error)
+    if reason.startswith("trailing characters"):
+        # The line breaks stay, so that a fault is reported on its own line. `curl -d` strips them.
+        joined = re.sub(rb"([}\]])(?=[ \t]*[\r\n]\s*[{\[])" if b"\n" in text else rb"(\})(?=\s*\{)", rb"\1,", text)
+        try:
+            return from_json(b"[%b]" % joined, cache_strings="keys")
+        except ValueError as error:
+            reason = str(error) if len(joined) > len(text) else reason
+    raise Unreadable("invalid_json", f"The body starts like JSON, but is not: {reason}.")
+
+
+def check_values(text: bytes, limits: Limits) -> None:
+    """Count before parsing, since a one-digit number takes 2 bytes as text and over 30 once parsed."""
+    if len(text) <= limits.max_json_values:
+        return
+    values, step = 0, 2**18
+    for start in range(0, len(text), step):
+        chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
+        # Setting one bit turns [ into {.
+        values += int(np.count_nonzero(chunk == ord(",")) + np.count_nonzero(chunk | 0x20 == ord("{")))
+    if values > limits.max_json_values:
+        raise TooLarge(
+            "too_many_values",
+            f"The JSON holds about {values:,} values, and the limit is {limits.max_json_values:,}. "
+            "Send only the columns to plot, or send CSV or Parquet, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
+        )
+
+
+def split_object(body: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Part a JSON object into its table, or None, and the fields beside it."""
+    for wrapper in WRAPPERS:
+        if wrapper in body and (is_nested(body[wrapper]) or body[wrapper] == []):
+            described = {key: body[key] for key in DESCRIPTORS if key in body}
+            fields = {key: value for key, value in body.items() if key != wrapper and key not in described}
+            return ({**described, "data": body[wrapper]} if described else body[wrapper]), fields
+    columns = {key: value for key, value in body.items() if is_column(key, value)}
+    return columns or None, {key: value for key, value in body.items() if key not in columns}
+
+
+def is_nested(value: object) -> bool:
+    """Whether this is an array or object of arrays or objects, and so no column."""
+    if not isinstance(value, list | dict):
+        return False
+    return any(isinstance(item, list | dict) for item in (value.values() if isinstance(value, dict) else value[:1]))
+
+
+def is_column(key: str, value: object) -> bool:
+    if not isinstance(value, list | dict) or is_nested(value):
+        return False
+    return key != "include" or not all(isinstance(item, str) for item in value)
+
+
+def json_table(value: Any, limits: Limits, decimal: DecimalMark | None = None) -> Table:
+    names = None
+    if isinstance(value, dict) and is_nested(value.get("data")):
+        names, value = value.get("columns"), value["data"]
+        if names is not None and not isinstance(names, list):
+            raise Unusable("invalid_table", f"'columns' must list the columns' names, but is {quoted(names)}.")
+    if isinstance(value, dict):
+        return ColumnsTable(value, limits, decimal)
+    if not is_nested(value):
+        return ColumnsTable({"y": value} if value else {"x": [], "y": []}, limits, decimal)
+    return RowsTable(value, names, limits, decimal)
+
+
+class JsonTable(Table):
+    @abstractmethod
+    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+        """A column's first `rows` values, or all of them."""
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        return [to_cells(self._values(position)) for position in positions]
+
+    def _read_exactly(self, position: int) -> "pl.Series":
+        return to_series(self._values(position))
+
+    def _sampled_type(self, position: int) -> CellType:
+        return prevailing(map(value_type, self._values(position, SAMPLE_ROWS)))
+
+
+class ColumnsTable(JsonTable):
+    """`{"x": [...], "y": [...]}`, or each column as an object from row name to value, as pandas writes by default."""
+
+    def __init__(self, columns: dict[str, Any], limits: Limits, decimal: DecimalMark | None) -> None:
+        super().__init__(list(columns), limits, decimal)
+        self._columns: list[list[Any]] = []
+        row_names = next((column.keys() for column in columns.values() if isinstance(column, dict)), {}.keys())
+        for name, column in columns.items():
+            if isinstance(column, dict) and column.keys() == row_names:
+                column = [column[row] for row in row_names]
+            if not isinstance(column, list):
+                raise Unusable(
+                    "invalid_table",
+                    f"Column {quoted(name)} is {quoted(column)}. Make every column an array, with one value a row.",
+                )
+            if self._columns and len(column) != len(self._columns[0]):
+                raise Unusable(
+                    "unequal_lengths",
+                    f"Column {quoted(self.names[0])} has {len(self._columns[0]):,} values, but {quoted(name)} has "
+                    f"{len(column):,}. Give every column one value a row, with null where it is missing.",
+                )
+            self.check_length(len(column))
+            self._columns.append(column)
+
+    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+        return self._columns[position] if rows is None else self._columns[position][:rows]
+
+
+class RowsTable(JsonTable):
+    """An array of objects, or of arrays of one length."""
+
+    def __init__(self, rows: list[Any], names: list[Any] | None, limits: Limits, decimal: DecimalMark | None) -> None:
+        self._rows = rows
+        self._records = isinstance(rows[0], dict)
+        if len(set(map(type, rows))) > 1:
+            row = next(row for row, item in enumerate(rows) if type(item) is not type(rows[0]))
+            raise Unusable(
+                "invalid_table",
+                f"Row {row + 1} is {quoted(rows[row])}, but row 1 is an {'object' if self._records else 'array'}. "
+                "Give every row the same form.",
+            )
+        names = list(dict.fromkeys(chain.from_iterable(rows))) if self._records else self._array_names(names, limits)
+        super().__init__([str(name) for name in names], limits, decimal)
+        self.check_length(len(self._rows))
+
+    def _array_names(self, names: list[Any] | None, limits: Limits) -> list[Any]:
+        first = self._rows[0]
+        check_width(len(first), limits)
+        if names is None and first and all(isinstance(cell, str) and cell_type(cell) == "text" for cell in first):
+            names, self._rows = first, self._rows[1:]
+        if names is None:
+            names = ["x", "y"] if len(first) == 2 else [f"column_{number + 1}" for number in range(len(first))]
+        if set(map(len, self._rows)) - {len(names)}:
+            row = next(row for row, item in enumerate(self._rows) if len(item) != len(names))
+            raise Unusable(
+                "unequal_lengths",
+                f"Row {row + 1} has {len(self._rows[row])} values, where {len(names)} are expected. "
+                "Give every row one value a column, with null where it is missing.",
+            )
+        return names
+
+    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+        if self._records:
+            name = self.names[position]
+            return [record.get(name) for record in self._rows[:rows]]
+        return [row[position] for row in self._rows[:rows]]
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        # Records may each bring keys of their own, so a small body can describe a huge, nearly empty table.
+        self.check_inflated(8 * len(self._rows) * len(positions))
+        return super()._read(positions)
+
+
+def value_type(value: object) -> CellType:
+    if type(value) in _NUMERIC:
+        return "missing" if value is None or value != value else "number"
+    return cell_type(as_text(value) or "")
+
+
+def to_cells(values: list[Any]) -> Cells:
+    # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
+    if set(map(type, values)) <= _NUMERIC:
+        with suppress(OverflowError):
+            return np.fromiter(values, np.float64, len(values))
+    return to_series(values)
+
+
+def to_series(values: list[Any]) -> "pl.Series":
+    import polars as pl
+
+    return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)
+
+
+def as_text(value: object) -> str | None:
+    if value is None or value != value:
+        return None
+    if isinstance(value, list | dict):
+        return quoted(value)
+    if isinstance(value, bool):
+        return json.dumps(value)
+    # 7 and 7.0 are one label.
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

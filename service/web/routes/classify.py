@@ -1,0 +1,31 @@
+"""The verdict and the features of one plot."""
+
+from service import classify as road
+from service.answers import Answer, Measurement
+from service.inputs.plots import read_plot
+from service.options import Options
+from service.web.bodies import read_request
+from service.web.context import context
+from service.web.plot_bodies import PLOT_BODY
+from service.web.routing import Routes
+
+routes = Routes("plots")
+
+
+@routes.route("POST", "/v1/classify", Answer, query=Options, body=PLOT_BODY)
+def classify() -> Answer:
+    """Say whether a plot shows structure.
+
+    The plot comes as a table of points or predictions, or as an image. No content type is needed.
+    """
+    settings, models = context()
+    document, options = read_request(Options, settings)
+    return road.classify(read_plot(document, options, settings, models), options, settings, models)
+
+
+@routes.route("POST", "/v1/scagnostics", Measurement, query=Options, body=PLOT_BODY)
+def scagnostics() -> Measurement:
+    """Measure a plot's scagnostics, from three points up."""
+    settings, models = context()
+    document, options = read_request(Options, settings)
+    return road.measure(read_plot(document, options, settings, models))

@@ -1,0 +1,80 @@
+import json
+
+import pandas as pd
+import pytest
+
+X, Y = [1.0, 2.5, 4.0], [3.0, -1.0, 0.5]
+FRAME = pd.DataFrame({"x": X, "y": Y})
+PAIRS = FRAME.to_numpy().tolist()
+RECORDS = FRAME.to_dict("records")
+
+LAYOUTS = {
+    "columns": {"x": X, "y": Y},
+    "columns under data": {"data": {"x": X, "y": Y}},
+    "records": RECORDS,
+    "records under points": {"points": RECORDS},
+    "pairs": PAIRS,
+    "pairs under points": {"points": PAIRS, "alpha": 0.01},
+    "rows under a header": [["y", "x"], *zip(Y, X, strict=True)],
+    "lines": FRAME.to_json(orient="records", lines=True),
+    "lines of pairs, crlf": "\r\n\r\n".join(map(json.dumps, PAIRS)),
+    "pandas default": FRAME.to_json(),
+    "pandas split": FRAME.to_json(orient="split"),
+    "pandas table": FRAME.to_json(orient="table"),
+    "mlflow split": {"dataframe_split": FRAME.to_dict("split")},
+    "mlflow records": {"dataframe_records": RECORDS},
+    "row names out of order": {"x": dict(zip("abc", X, strict=True)), "y": {"c": 0.5, "b": -1, "a": 3}},
+    "numbers as strings": {"x": ["1", "2.5", 4], "y": Y},
+    "utf-16": json.dumps({"x": X, "y": Y}).encode("utf-16"),
+    "names beside the data": {"a": X, "b": Y, "c": Y, "x": "a", "y": "b", "include": ["points"]},
+    "columns called like options": {"x": X, "y": Y, "unit": X, "kind": ["a", "b", "c"], "reference": X},
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layouts(read, name):
+    plot = read(LAYOUTS[name])
+    assert (plot.x.tolist(), plot.y.tolist(), plot.dropped) == (X, Y, 0)
+
+
+def test_missing_values_are_dropped_and_counted(read):
+    plot = read('{"x": [1, NaN, 3, 1e999, 5, "NA"], "y": [1, 2, null, 4, 5, 6]}')
+    assert (plot.x.tolist(), plot.dropped) == ([1, 5], 4)
+    assert read([{"x": 1}, *RECORDS]).dropped == 1
+    assert read({"x": [10**400, 1], "y": [1, 2]}).dropped == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "code", "words"),
+    [
+        ({"x": X, "y": [1, True, 3]}, "not_a_number", "'true' in row 2"),
+        ({"x": [1, 2, "three"], "y": Y}, "not_a_number", "'three' in row 3"),
+        ({"x": X, "y": [1, [2], 3]}, "not_a_number", "row 2"),
+        ({"x": X, "y": [1, 2]}, "unequal_lengths", "'y' has 2"),
+        ([[1, 2], [3]], "unequal_lengths", "Row 2"),
+        ([[1, 2], 3], "invalid_table", "Row 2"),
+        ({"columns": "xy", "data": PAIRS}, "invalid_table", "'columns'"),
+        ({"x": X, "y": Y, "alhpa": 0.1}, "unknown_option", "'alhpa'"),
+        ({"x": X, "y": Y, "alpha": 2}, "invalid_option", "'alpha'"),
+        ({"alpha": 0.1}, "no_data", "no table"),
+        ({"image": "not base64!"}, "invalid_base64", "base64"),
+        ('{"x": [1, 2', "invalid_json", "line 1"),
+        ('{"x": 1}\n{"x": 2}\n{"x": }', "invalid_json", "line 3"),
+        ("[" * 10**5, "invalid_json", "recursion"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refusals_name_the_cause(refusal, body, code, words):
+    error = refusal(body)
+    assert error.code == code
+    assert words in error.detail
+
+
+def test_values_are_counted_before_parsing(refusal):
+    assert refusal("[" + "1," * 200 + "broken", limits={"max_json_values": 100}).code == "too_many_values"
+
+
+def test_options_may_repeat_but_not_disagree(read, refusal):
+    body = {"x": X, "y": Y, "alpha": 0.1}
+    assert read(body, alpha="0.10", kind="residual").kind == "residual"
+    assert refusal(body, alpha="0.2").code == "conflicting_options"
