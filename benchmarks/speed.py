@@ -131,9 +131,7 @@ def footprint() -> None:
         largest = draw("gaussian", 2 * 10**6)
         for body in (as_csv(largest), as_json(largest), json.dumps([{"x": x, "y": y} for x, y in largest.T]).encode()):
             Client(server).send("/v1/classify", body)
-        print(
-            f"| Peak memory, two million points as CSV, columns or records | {megabytes(worker, 'VmHWM'):.0f} MB | |"
-        )
+        print(f"| Peak memory, two million points as CSV, columns or records | {megabytes(worker, 'VmHWM'):.0f} MB | |")
 
 
 def main() -> None:

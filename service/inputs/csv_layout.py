@@ -21,7 +21,10 @@ SAMPLE_BYTES = 2**16
 MIN_SAMPLE_ROWS = 8
 MAX_FOOTER_LINES = 10
 
-FILLED_LINE = re.compile(rb'(?m)^[ \t\r,;|"]*+[^\n][^\n]*+')
+#: The bounds keep a flood of quotes cheap, and are far above what the widest table needs.
+QUOTED_CELL = rb'(?<![^\n\t,;|])"(?:[^"]++|""){0,1000}+"(?![^\r\n\t,;|])'
+#: A line with more than separators on it. A line break inside a quoted cell does not end it.
+FILLED_LINE = re.compile(rb'(?m)^(?=[ \t\r,;|"]*+[^\n])(?:[^\n"]++|%b|"){1,100000}+[^\n]*+' % QUOTED_CELL)
 PREAMBLE = re.compile(rb"(?i)(?:\s*+(?:#(?!n/a)|sep=)[^\n]*+)*+")
 SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average)\b.{0,20}")
 

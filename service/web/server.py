@@ -21,8 +21,7 @@ class Server(BaseApplication):
         config = {
             "bind": f"{host}:{self.settings.port}",
             "workers": self.settings.workers,
-            # Sync workers close every connection, and one slow upload would block their probes.
-            "worker_class": "gthread",
+            "worker_class": "service.web.worker.Worker",
             "threads": self.settings.threads,
             # Longer than the minute for which load balancers keep an idle connection.
             "keepalive": 75,
@@ -40,6 +39,8 @@ class Server(BaseApplication):
         gc.collect()
         # The collector would otherwise walk, and so copy, the inherited pages in every worker.
         gc.freeze()
+        # A million [x, y] pairs are a million lists. Collecting after every 700 took 40% of their reading.
+        gc.set_threshold(100_000)
         super().run()
 
     def load(self) -> Flask:

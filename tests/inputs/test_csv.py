@@ -74,6 +74,7 @@ SAME_POINTS = {
     "cp1252 in another column": ("x,y,city\n" + lines("{x},{y},Zürich")).encode("cp1252"),
     "separators in another column": "note,x,y\n" + lines('"a; b, c|d",{x},{y}'),
     "line breaks in another column": "x,y,note\n" + lines('{x},{y},"one\ntwo, three"'),
+    "line breaks in the header": '"Weight\n(kg)","Miles per\ngallon"\n' + lines(),
     "inch marks": "x,size,y\n" + lines('{x},{i}" nail,{y}'),
     "a row that starts like zlib": "term,x,y\n" + lines("x^{i},{x},{y}"),
     "a name in brackets": "[kg],[m]\n" + lines(),

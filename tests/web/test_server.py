@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +66,11 @@ def test_shuffled_columns_are_null(server):
     assert verdicts.count("signal") <= 20
 
 
+def test_data_in_the_url_get_a_problem_and_no_page(server):
+    status, problem = curl(f"{server.url}/v1/classify?x={'1,' * 3000}")
+    assert (status, problem["code"]) == (400, "invalid_http")
+
+
 def test_a_body_that_breaks_off_is_not_judged(server):
     with socket.create_connection(("127.0.0.1", server.port)) as connection:
         body = EXAMPLE.read_bytes()
@@ -84,6 +90,10 @@ def test_bodies_over_the_limit_are_refused_not_cut():
             assert curl(url, *how, body=body + b"\n")[0] == 413
             assert curl(url, *how, body=body * 500)[0] == 413
         assert curl(url, body=gzip.compress(body * 2))[0] == 413
+        # Unlike curl, this client sends the whole body before it reads.
+        with closing(server.connect()) as connection:
+            connection.request("POST", "/v1/classify", body * 2000)
+            assert connection.getresponse().status == 413
         assert curl(f"{server.url}/health/live") == (200, {"status": "ok"})
 
 
