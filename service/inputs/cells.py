@@ -10,6 +10,8 @@ from service.inputs.table import SAMPLE_ROWS, Column, Table
 from service.inputs.wording import quoted
 from service.options import DecimalMark
 
+ANY_MISSING, ANY_BOOLEAN = (f"(?i)^({'|'.join(map(pl.escape_regex, words))})$" for words in (MISSING, BOOLEANS))
+
 
 def sample(cells: pl.Series) -> list[str]:
     """Some values from all along the column, as text."""
@@ -32,7 +34,7 @@ def to_text(cells: pl.Series, name: str, table: Table) -> pl.Series:
 
 
 def without_missing(text: pl.Series) -> pl.Series:
-    return text.set(text.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+    return text.set(text.str.contains(ANY_MISSING).fill_null(False), None)
 
 
 def refuse_unread(text: pl.Series, values: pl.Series, name: str, table: Table, wanted: str) -> None:
@@ -59,9 +61,8 @@ def to_numbers(cells: pl.Series, name: str, table: Table) -> Floats:
     text = without_missing(to_text(cells, name, table))
     values = text.cast(pl.Float64, strict=False)
     if values.null_count() > text.null_count() or (table.decimal or table.usual_decimal()) == "comma":
-        truths = text.str.to_lowercase()
-        if truths.is_in(list(BOOLEANS)).all():
-            return as_floats(truths.replace_strict(BOOLEANS, default=None))
+        if text.str.contains(ANY_BOOLEAN).all():
+            return as_floats(text.str.to_lowercase().replace_strict(BOOLEANS, default=None))
         values = formatted_numbers(text, name, table)
     refuse_unread(text, values, name, table, "number")
     return as_floats(values)

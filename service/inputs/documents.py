@@ -14,7 +14,7 @@ from service.errors import TooLarge, Unreadable, Unsupported, Unusable
 from service.images import looks_like_image
 from service.inputs.json_table import is_column, json_table, looks_like_json, parse_json, split_object
 from service.inputs.roles import known_names
-from service.inputs.table import Table
+from service.inputs.table import Table, check_width
 from service.inputs.wording import listed, quoted
 from service.options import Options
 from service.settings import Limits
@@ -66,20 +66,21 @@ def read_document(data: bytes, limits: Limits) -> Document:
         raise Unreadable(
             "empty_body", "The body is empty. Send a table or a plot image: `--data-binary @file` in curl."
         )
-    return json_document(parse_json(text, limits)) if looks_like_json(text) else Document("csv", text)
+    return json_document(parse_json(text, limits), limits) if looks_like_json(text) else Document("csv", text)
 
 
-def json_document(value: Any) -> Document:
+def json_document(value: Any, limits: Limits) -> Document:
     """The document in a parsed JSON value, such as a body or one plot of a batch."""
     if isinstance(value, list):
         return Document("json", value)
     if not isinstance(value, dict):
         raise Unusable("invalid_table", f"A table must be a JSON object or array, but {quoted(value)} arrived.")
+    check_width(len(value), limits)
     body = dict(value)
     reference = None
     if "reference" in body and not (isinstance(body["reference"], list) and is_column("reference", body["reference"])):
         given = body.pop("reference")
-        reference = None if given is None else json_document(given)
+        reference = None if given is None else json_document(given, limits)
     image = body.pop("image") if isinstance(body.get("image"), str) else None
     table, fields = split_object(body)
     if image is None:

@@ -1,5 +1,6 @@
 """Tables in JSON: columns, records, pairs, JSON Lines, and the layouts of pandas and MLflow."""
 
+import io
 import json
 import re
 from abc import abstractmethod
@@ -43,28 +44,36 @@ def parse_json(text: bytes, limits: Limits) -> Any:
     except ValueError as error:
         reason = str(error)
     if reason.startswith("trailing characters"):
-        # The line breaks stay, so that a fault is reported on its own line. `curl -d` strips them.
-        joined = re.sub(rb"([}\]])(?=[ \t]*[\r\n]\s*[{\[])" if b"\n" in text else rb"(\})(?=\s*\{)", rb"\1,", text)
-        try:
-            return from_json(b"[%b]" % joined, cache_strings="keys")
-        except ValueError as error:
-            reason = str(error) if len(joined) > len(text) else reason
+        # `curl -d` strips the line breaks between records.
+        lines = io.BytesIO(text if b"\n" in text else re.sub(rb"\}\s*\{", b"}\n{", text))
+        values = []
+        for number, line in enumerate(lines, 1):
+            try:
+                if not line.isspace():
+                    values.append(from_json(line, cache_strings="keys"))
+            except ValueError as error:
+                reason = str(error).replace("line 1", f"line {number}") if values else reason
+                break
+        else:
+            return values
     raise Unreadable("invalid_json", f"The body starts like JSON, but is not: {reason}.")
 
 
 def check_values(text: bytes, limits: Limits) -> None:
-    """Count before parsing, since a one-digit number takes 2 bytes as text and over 30 once parsed."""
+    """Count before parsing: a number may take 2 bytes as text, but takes over 30 once parsed, and an object 200."""
     if len(text) <= limits.max_json_values:
         return
-    values, step = 0, 2**18
+    commas, containers, step = 0, 0, 2**18
     for start in range(0, len(text), step):
         chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
+        commas += int(np.count_nonzero(chunk == ord(",")))
         # Setting one bit turns [ into {.
-        values += int(np.count_nonzero(chunk == ord(",")) + np.count_nonzero(chunk | 0x20 == ord("{")))
-    if values > limits.max_json_values:
+        containers += int(np.count_nonzero(chunk | 0x20 == ord("{")))
+    if commas + containers > limits.max_json_values or containers > limits.max_json_values // 3:
         raise TooLarge(
             "too_many_values",
-            f"The JSON holds about {values:,} values, and the limit is {limits.max_json_values:,}. "
+            f"The JSON holds about {commas + containers:,} values, {containers:,} of them arrays or objects. "
+            f"The limits are {limits.max_json_values:,} and a third of that. "
             "Send only the columns to plot, or send CSV or Parquet, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
         )
 
