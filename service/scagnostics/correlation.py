@@ -2,6 +2,7 @@
 
 import math
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +12,8 @@ from service.plot import Plot
 Ranks = NDArray[np.int32]
 
 
-@kernel
+# Freedom to reorder the sums lets the compiler vectorise them.
+@numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 def pearson(
     x: Floats | Ranks, x_median: float, x_span: float, y: Floats | Ranks, y_median: float, y_span: float
 ) -> float:

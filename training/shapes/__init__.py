@@ -1,0 +1,1 @@
+"""Loy's 14 shapes: their simulators, and the command that trains the network which names them."""
