@@ -2,5 +2,5 @@
 
     bytes -> Document (documents.py) -> Table (table.py) -> roles (roles.py) -> Plot (plots.py)
 
-polars and pyarrow are imported on first use. JSON numbers need neither, and a thread pool must not cross a fork.
+polars and pyarrow are imported on first use. Small JSON bodies need neither, and a thread pool must not cross a fork.
 """

@@ -12,7 +12,8 @@ from typing import Any, Literal
 
 from service.errors import TooLarge, Unreadable, Unsupported, Unusable
 from service.images import looks_like_image
-from service.inputs.json_table import is_column, json_table, looks_like_json, parse_json, split_object
+from service.inputs.json_table import is_column, json_table, split_object
+from service.inputs.json_text import looks_like_json, parse_json
 from service.inputs.roles import known_names
 from service.inputs.table import Table, check_width
 from service.inputs.wording import listed, quoted
@@ -78,7 +79,7 @@ def json_document(value: Any, limits: Limits) -> Document:
     check_width(len(value), limits)
     body = dict(value)
     reference = None
-    if "reference" in body and not (isinstance(body["reference"], list) and is_column("reference", body["reference"])):
+    if "reference" in body and (isinstance(body["reference"], dict) or not is_column("reference", body["reference"])):
         given = body.pop("reference")
         reference = None if given is None else json_document(given, limits)
     image = body.pop("image") if isinstance(body.get("image"), str) else None

@@ -1,8 +1,6 @@
-"""Tables in JSON: columns, records, pairs, JSON Lines, and the layouts of pandas and MLflow."""
+"""Tables in parsed JSON: columns, records, pairs, and the layouts of pandas and MLflow."""
 
-import io
 import json
-import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,9 +8,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic_core import from_json
 
-from service.errors import TooLarge, Unreadable, Unusable
+from service.arrays import Floats
+from service.errors import Unusable
 from service.inputs.spelling import CellType, cell_type, prevailing
 from service.inputs.table import SAMPLE_ROWS, Cells, Table, check_width
 from service.inputs.wording import quoted
@@ -27,61 +25,15 @@ WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records",
 #: The keys that pandas writes beside `data`.
 DESCRIPTORS = ("columns", "index", "schema")
 
-# A CSV header may open with a bracket too, as in `[kg],[m]`.
-_OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
+Values = list[Any] | Floats
+
 _NUMERIC = {float, int, type(None)}
-
-
-def looks_like_json(text: bytes) -> bool:
-    return _OPENING.match(text) is not None
-
-
-def parse_json(text: bytes, limits: Limits) -> Any:
-    """The value of a JSON text, or the list of the values of JSON Lines."""
-    check_values(text, limits)
-    try:
-        return from_json(text, cache_strings="keys")
-    except ValueError as error:
-        reason = str(error)
-    if reason.startswith("trailing characters"):
-        # `curl -d` strips the line breaks between records.
-        lines = io.BytesIO(text if b"\n" in text else re.sub(rb"\}\s*\{", b"}\n{", text))
-        values = []
-        for number, line in enumerate(lines, 1):
-            try:
-                if not line.isspace():
-                    values.append(from_json(line, cache_strings="keys"))
-            except ValueError as error:
-                reason = str(error).replace("line 1", f"line {number}") if values else reason
-                break
-        else:
-            return values
-    raise Unreadable("invalid_json", f"The body starts like JSON, but is not: {reason}.")
-
-
-def check_values(text: bytes, limits: Limits) -> None:
-    """Count before parsing: a number may take 2 bytes as text, but takes over 30 once parsed, and an object 200."""
-    if len(text) <= limits.max_json_values:
-        return
-    commas, containers, step = 0, 0, 2**18
-    for start in range(0, len(text), step):
-        chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
-        commas += int(np.count_nonzero(chunk == ord(",")))
-        # Setting one bit turns [ into {.
-        containers += int(np.count_nonzero(chunk | 0x20 == ord("{")))
-    if commas + containers > limits.max_json_values or containers > limits.max_json_values // 3:
-        raise TooLarge(
-            "too_many_values",
-            f"The JSON holds about {commas + containers:,} values, {containers:,} of them arrays or objects. "
-            f"The limits are {limits.max_json_values:,} and a third of that. "
-            "Send only the columns to plot, or send CSV or Parquet, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
-        )
 
 
 def split_object(body: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
     """Part a JSON object into its table, or None, and the fields beside it."""
     for wrapper in WRAPPERS:
-        if wrapper in body and (is_nested(body[wrapper]) or body[wrapper] == []):
+        if wrapper in body and (is_nested(body[wrapper]) or is_empty(body[wrapper])):
             described = {key: body[key] for key in DESCRIPTORS if key in body}
             fields = {key: value for key, value in body.items() if key != wrapper and key not in described}
             return ({**described, "data": body[wrapper]} if described else body[wrapper]), fields
@@ -96,7 +48,13 @@ def is_nested(value: object) -> bool:
     return any(isinstance(item, list | dict) for item in (value.values() if isinstance(value, dict) else value[:1]))
 
 
+def is_empty(value: object) -> bool:
+    return isinstance(value, list) and not value
+
+
 def is_column(key: str, value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return True
     if not isinstance(value, list | dict) or is_nested(value):
         return False
     return key != "include" or not all(isinstance(item, str) for item in value)
@@ -117,7 +75,7 @@ def json_table(value: Any, limits: Limits, decimal: DecimalMark | None = None) -
 
 class JsonTable(Table):
     @abstractmethod
-    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+    def _values(self, position: int, rows: int | None = None) -> Values:
         """A column's first `rows` values, or all of them."""
 
     def _read(self, positions: Sequence[int]) -> list[Cells]:
@@ -135,12 +93,12 @@ class ColumnsTable(JsonTable):
 
     def __init__(self, columns: dict[str, Any], limits: Limits, decimal: DecimalMark | None) -> None:
         super().__init__(list(columns), limits, decimal)
-        self._columns: list[list[Any]] = []
+        self._columns: list[Values] = []
         row_names = next((column.keys() for column in columns.values() if isinstance(column, dict)), {}.keys())
         for name, column in columns.items():
             if isinstance(column, dict) and column.keys() == row_names:
                 column = [column[row] for row in row_names]
-            if not isinstance(column, list):
+            if not isinstance(column, list | np.ndarray):
                 raise Unusable(
                     "invalid_table",
                     f"Column {quoted(name)} is {quoted(column)}. Make every column an array, with one value a row.",
@@ -154,7 +112,7 @@ class ColumnsTable(JsonTable):
             self.check_length(len(column))
             self._columns.append(column)
 
-    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+    def _values(self, position: int, rows: int | None = None) -> Values:
         return self._columns[position] if rows is None else self._columns[position][:rows]
 
 
@@ -209,7 +167,9 @@ def value_type(value: object) -> CellType:
     return cell_type(as_text(value) or "")
 
 
-def to_cells(values: list[Any]) -> Cells:
+def to_cells(values: Values) -> Cells:
+    if isinstance(values, np.ndarray):
+        return values
     # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
     if set(map(type, values)) <= _NUMERIC:
         with suppress(OverflowError):
@@ -217,7 +177,7 @@ def to_cells(values: list[Any]) -> Cells:
     return to_series(values)
 
 
-def to_series(values: list[Any]) -> "pl.Series":
+def to_series(values: Values) -> "pl.Series":
     import polars as pl
 
     return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -78,3 +79,23 @@ def test_options_may_repeat_but_not_disagree(read, refusal):
     body = {"x": X, "y": Y, "alpha": 0.1}
     assert read(body, alpha="0.10", kind="residual").kind == "residual"
     assert refusal(body, alpha="0.2").code == "conflicting_options"
+
+
+LONG = np.random.default_rng(0).normal(size=40_000).tolist()
+
+
+@pytest.mark.parametrize("style", [{}, {"separators": (",", ":")}, {"indent": 1}])
+def test_long_columns_read_like_short_ones(read, style):
+    old = {"fitted": LONG[::-1], "residuals": LONG, "id": list(range(40_000))}
+    ids = [2**60 + row % 2 for row in range(40_000)]
+    new = {"fitted": [None, float("nan"), *LONG[2:]], "residuals": [*LONG[:-1], None], "id": ids, "reference": old}
+    plot = read(json.dumps(new, **style), unit="id")
+    assert (plot.x.tolist(), plot.y.tolist(), plot.dropped) == (LONG[2:-1], LONG[2:-1], 3)
+    assert (plot.reference.x.tolist(), plot.units.max()) == (LONG[::-1], 1)
+    assert read(json.dumps({"a": LONG, "data": LONG, "b": LONG[::-1]}, **style), unit="b").columns["y"] == "data"
+
+
+@pytest.mark.parametrize(("cell", "code"), [("true", "not_a_number"), ("", "invalid_json"), ("1 2", "invalid_json")])
+def test_faults_in_long_columns_are_found(refusal, cell, code):
+    numbers = json.dumps(LONG)[1:-1]
+    assert refusal(f'{{"x": [{numbers}, 1, 1], "y": [{numbers},{cell}, 1]}}').code == code

@@ -1,0 +1,124 @@
+"""Parses JSON and JSON Lines. In a large body, a long column of numbers becomes an array in place of a list."""
+
+import io
+import re
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from pydantic_core import from_json
+
+from service.arrays import Floats
+from service.errors import TooLarge, Unreadable
+from service.settings import Limits
+
+LONG_COLUMN_BYTES = 2**19
+#: A body with more arrays than this is one of rows, or of many small plots.
+MAX_ARRAYS_TRIED = 200
+
+# A CSV header may open with a bracket too, as in `[kg],[m]`.
+_OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
+_COLUMN_OPENING = re.compile(rb"(?:(?<=:)|(?<=: ))\[[-\dnN]")
+
+
+def looks_like_json(text: bytes) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def parse_json(text: bytes, limits: Limits) -> Any:
+    """The value of a JSON text, or the list of the values of JSON Lines."""
+    check_values(text, limits)
+    if len(text) > LONG_COLUMN_BYTES:
+        with suppress(ValueError):
+            return parse_with_arrays(text)
+    try:
+        return from_json(text, cache_strings="keys")
+    except ValueError as error:
+        reason = str(error)
+    if reason.startswith("trailing characters"):
+        # `curl -d` strips the line breaks between records.
+        lines = io.BytesIO(text if b"\n" in text else re.sub(rb"\}\s*\{", b"}\n{", text))
+        values = []
+        for number, line in enumerate(lines, 1):
+            try:
+                if not line.isspace():
+                    values.append(from_json(line, cache_strings="keys"))
+            except ValueError as error:
+                reason = str(error).replace("line 1", f"line {number}") if values else reason
+                break
+        else:
+            return values
+    raise Unreadable("invalid_json", f"The body starts like JSON, but is not: {reason}.")
+
+
+def check_values(text: bytes, limits: Limits) -> None:
+    """Count before parsing: a number may take 2 bytes as text, but takes over 30 once parsed, and an object 200."""
+    if len(text) <= limits.max_json_values:
+        return
+    commas, containers, step = 0, 0, 2**18
+    for start in range(0, len(text), step):
+        chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
+        commas += int(np.count_nonzero(chunk == ord(",")))
+        # Setting one bit turns [ into {.
+        containers += int(np.count_nonzero(chunk | 0x20 == ord("{")))
+    if commas + containers > limits.max_json_values or containers > limits.max_json_values // 3:
+        raise TooLarge(
+            "too_many_values",
+            f"The JSON holds about {commas + containers:,} values, {containers:,} of them arrays or objects. "
+            f"The limits are {limits.max_json_values:,} and a third of that. "
+            "Send only the columns to plot, or send CSV or Parquet, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
+        )
+
+
+def parse_with_arrays(text: bytes) -> Any:
+    """Cuts the long columns out, parses the rest, and puts them back as arrays.
+
+    A Python float for each number takes twice the time and four times the memory. Raises `ValueError` where the
+    text has to be parsed whole.
+    """
+    arrays: dict[str, Floats] = {}
+    pieces, copied, start = [], 0, -1
+    for _ in range(MAX_ARRAYS_TRIED):
+        if (start := text.find(b"[", start + 1)) < 0:
+            break
+        end = text.find(b"]", start) if _COLUMN_OPENING.match(text, start) else start
+        if end - start > LONG_COLUMN_BYTES and (array := to_array(text[start + 1 : end])) is not None:
+            pieces += [text[copied:start], b'"\\u0000%d"' % len(arrays)]
+            arrays[f"\0{len(arrays)}"] = array
+            copied = end + 1
+    if not arrays:
+        raise ValueError("no long columns")
+
+    def restore(value: Any) -> Any:
+        if isinstance(value, dict) and arrays:
+            return {key: restore(item) for key, item in value.items()}
+        return arrays.pop(value, value) if isinstance(value, str) else value
+
+    body = restore(from_json(b"".join([*pieces, text[copied:]]), cache_strings="keys"))
+    if arrays:
+        raise ValueError("long arrays that are not columns")
+    return body
+
+
+def to_array(numbers: bytes) -> Floats | None:
+    """The inside of an array of plain numbers, which is a CSV column with commas for line breaks."""
+    import polars as pl
+
+    try:
+        column = pl.read_csv(
+            numbers,
+            has_header=False,
+            eol_char=",",
+            separator="]",
+            quote_char=None,
+            schema={"numbers": pl.Float64},
+            null_values=["null", " null"],
+        ).to_series()
+    except pl.exceptions.PolarsError:
+        return None
+    # A gap between two commas is a fault, not a null.
+    if column.null_count() and column.null_count() != numbers.count(b"null"):
+        return None
+    array = column.to_numpy(writable=True)
+    # Whole numbers beyond this would be rounded, and they may be identifiers.
+    return None if (np.abs(array) >= 2**53).any() else array
