@@ -34,14 +34,20 @@ def pearson(
 
 @kernel
 def write_ranks(values: Floats, order: Ints, ranks: Ranks) -> None:
-    """Give each row twice its rank's distance from the mean rank, which is a whole number even for averaged ties."""
-    n = len(order)
+    """Give each row twice its rank's distance from the mean rank, which is a whole number even for averaged ties.
+
+    A large plot's time goes in cache misses. So each rank's slot first holds a hash of the value, and the value itself
+    is fetched only to confirm a tie. The hash leaves out the sign, as 0.0 and -0.0 are tied.
+    """
+    n, bits = len(order), values.view(np.int64)
+    for i in range(n):
+        ranks[i] = (bits[i] ^ bits[i] >> 32) & 0x7FFFFFFF
     start = 0
     while start < n:
-        # An unsigned index needs no test for counting from the end, and so more cache misses overlap.
+        # An unsigned index needs no test for counting from the end.
         row = np.uint64(order[start])
         end = start + 1
-        while end < n and values[np.uint64(order[end])] == values[row]:
+        while end < n and ranks[np.uint64(order[end])] == ranks[row] and values[order[end]] == values[row]:
             end += 1
         ranks[row] = start + end - n
         for place in range(start + 1, end):
@@ -53,10 +59,8 @@ def centred_ranks(plot: Plot) -> Ranks:
     """A row of ranks for x and one for y, from 1 - n to n - 1."""
     # numpy, unlike numba, asks for huge pages for a large array, which speeds up scattered writes.
     ranks = np.empty((2, len(plot.x)), np.int32)
-    for values, order, row in ((plot.x, plot.x_order, ranks[0]), (plot.y, plot.y_order, ranks[1])):
-        # One pass in order brings a large axis into the cache, which saves a third of the scattered reads' time.
-        values.max()
-        write_ranks(values, order, row)
+    write_ranks(plot.x, plot.x_order, ranks[0])
+    write_ranks(plot.y, plot.y_order, ranks[1])
     return ranks
 
 

@@ -20,6 +20,8 @@ DEGENERATE = {
     "far outlier in x alone": (np.append(X, 1e12), np.append(Y, 0)),
     "far outlier beside a column": (np.append(0 * X, 1e12), np.append(Y, 1e12)),
     "ever farther outliers": (1000.0 ** np.arange(100), 1000.0 ** np.arange(100)),
+    "zeros of both signs": (np.round(X), np.round(Y)),
+    "mirrored values": (np.sign(X), np.sign(Y) * 3),
     "all negative": (X - 100, Y - 100),
     "last bit": (1 + (X > 0) * 2.0**-52, 1 + (Y > 0) * 2.0**-52),
     "huge": (X * 1e300, Y * 1e300),
