@@ -10,7 +10,6 @@ from service.inference.forest import forest_signal
 from service.inference.shape import classify_shape
 from service.models import ModelStore
 from service.plot import Plot
-from service.scagnostics import measure
 from training.shapes.simulate import DEPENDENT, LABELS, shuffled, standard, varied
 
 SEED = 2019
@@ -51,7 +50,7 @@ def forest_alarms(
     for i in range(plots):
         plot = draw(simulate, labels[i % len(labels)], n, rng)
         plot = shuffled(plot, rng) if null else plot
-        alarms += forest_signal(plot, measure(plot), models) > 0.5
+        alarms += forest_signal(plot, models) > 0.5
     return alarms / plots
 
 

@@ -10,6 +10,8 @@ from service import inference, scagnostics
 from service.answers import Answer, Features, Input, Measurement, ModelUsed, Points, Probabilities, Shape
 from service.errors import InputError, Unusable
 from service.inference.evidence import Evidence, Judge
+from service.inference.forest import forest_signal
+from service.inference.shape import classify_shape
 from service.inputs.wording import quoted
 from service.models import ModelStore
 from service.options import Options
@@ -79,14 +81,10 @@ def make_answer(
         answer.points = Points(x=plot.x.tolist(), y=(-plot.y if plot.source == "image" else plot.y).tolist())
     # Against constant predictions there is no picture, so neither a shape nor features for the forest.
     if "shape" in options.include and features is not None:
-        from service.inference.shape import classify_shape
-
         label, probabilities = classify_shape(plot, models)
         answer.shape = Shape(label=label, probabilities=probabilities)
     if "forest" in options.include and features is not None:
-        from service.inference.forest import forest_signal
-
-        answer.forest = either_way(forest_signal(plot, features, models))
+        answer.forest = either_way(forest_signal(plot, models))
     return answer
 
 

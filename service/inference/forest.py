@@ -17,7 +17,7 @@ from service.scagnostics import NAMES, measure
 MAX_POINTS = 500
 
 
-def forest_signal(plot: Plot, features: dict[str, float], models: ModelStore) -> float:
+def forest_signal(plot: Plot, models: ModelStore) -> float:
     """The forest's probability of signal, with its odds scaled so that one half is the threshold for this size."""
     model = models["forest"]
     vote = min(max(model.run(scagnostics=rank_scagnostics(plot)[None])[0].item(), 0.0), 1.0)

@@ -4,13 +4,12 @@ import pytest
 from benchmarks.shapes import forest_alarms
 from service.inference.forest import forest_signal
 from service.plot import Plot
-from service.scagnostics import measure
 from tests.scagnostics.degenerate import DEGENERATE, plot_of
 from training.shapes.simulate import LABELS, standard, varied
 
 
 def signal_of(plot, models):
-    return forest_signal(plot, measure(plot), models)
+    return forest_signal(plot, models)
 
 
 def test_finds_the_dependent_shapes(models):

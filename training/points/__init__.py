@@ -1,0 +1,1 @@
+"""The models that judge points: simulators, networks, null tables."""

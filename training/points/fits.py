@@ -1,0 +1,37 @@
+"""Least-squares residuals of sound models: the null of the residual network."""
+
+import numpy as np
+from numpy.random import Generator
+
+from service.arrays import Floats
+from training.points import laws
+from training.points.laws import Law, log_uniform, pick
+
+#: Awkward laws come up far more often than in life, since the null has to hold for each of them.
+ERRORS: dict[Law, float] = {
+    laws.normal: 36, laws.student: 15, laws.lognormal: 18, laws.uniform: 9, laws.gamma: 8, laws.laplace: 3,
+    laws.contaminated: 5, laws.beta: 4, laws.bimodal: 2,
+}  # fmt: skip
+
+
+def least_squares(predictors: Floats, response: Floats) -> tuple[Floats, Floats]:
+    """Fitted values and residuals, for predictors in rows, with an intercept."""
+    centred = predictors - predictors.mean(axis=1, keepdims=True)
+    gram = centred @ centred.T + 1e-10 * np.eye(len(centred))
+    # Summed row by row, so that equal predictors give exactly equal fitted values.
+    fitted = (np.linalg.solve(gram, centred @ response)[:, None] * centred).sum(axis=0) + response.mean()
+    return fitted, response - fitted
+
+
+def draw_fit(rng: Generator, n: int, margin: Law, errors: Law, count: int) -> tuple[Floats, Floats]:
+    predictors = np.stack([margin(rng, n) for _ in range(count)])
+    slopes = rng.standard_normal(count) if rng.random() < 0.5 else np.ones(count)
+    return least_squares(predictors, log_uniform(rng, 0.3, 3) * slopes @ predictors + errors(rng, n))
+
+
+def draw_sound_fit(rng: Generator, n: int) -> tuple[Floats, Floats]:
+    count = 1 if rng.random() < 0.6 else min(int(rng.integers(2, 9)), n // 2)
+    fitted, residuals = draw_fit(rng, n, pick(rng, laws.MARGINS), pick(rng, ERRORS), count)
+    if rng.random() < 0.04:
+        residuals = np.round(residuals / residuals.std() * log_uniform(rng, 1.5, 30))
+    return fitted, residuals
