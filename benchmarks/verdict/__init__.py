@@ -1,0 +1,1 @@
+"""False alarms and power of the verdict, beside its peers."""
