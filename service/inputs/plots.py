@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import ndtri
 
 from service import images
 from service.arrays import Bools, Floats
@@ -115,8 +116,6 @@ def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> F
 
 def normal_quantiles(sample: Floats) -> Floats:
     """For each value, where a normal sample would have the value of its rank (Blom's positions)."""
-    from scipy.special import ndtri
-
     quantiles = np.empty(len(sample))
     quantiles[np.argsort(sample)] = ndtri((np.arange(len(sample)) + 0.625) / (len(sample) + 0.25))
     return quantiles

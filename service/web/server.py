@@ -7,7 +7,7 @@ from gunicorn.app.base import BaseApplication
 
 from service.runtime import scratch_folder
 from service.settings import Settings
-from service.startup import open_models
+from service.startup import open_models, rehearse
 from service.web.app import create_app
 
 
@@ -33,9 +33,9 @@ class Server(BaseApplication):
             self.cfg.set(name, value)
 
     def run(self) -> None:
-        # A rehearsal before the fork: a bad model stops the start here, and the kernels are compiled once, for every
+        # Before the fork: a bad model stops the start here, and the kernels are compiled once, for every
         # worker to inherit. With one thread onnxruntime starts no pool, and these sessions are gone before the fork.
-        open_models(self.settings, threads=1)
+        rehearse(open_models(self.settings, threads=1))
         gc.collect()
         # The collector would otherwise walk, and so copy, the inherited pages in every worker.
         gc.freeze()

@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 RNG = np.random.default_rng(2)
 X = RNG.uniform(-1, 1, 300)
@@ -188,3 +189,30 @@ def test_slips_of_the_hand_never_give_a_500(client):
         for place in rng.integers(len(body), size=rng.integers(1, 4)):
             body[place : place + rng.integers(3)] = slips[rng.integers(len(slips))]
         assert client.post("/v1/scagnostics", data=bytes(body)).status_code < 500, body
+
+
+def test_second_opinions_are_included_on_request(client):
+    answer = client.post("/v1/classify?include=shape&include=forest", json=columns(x=X, y=X**2 + 0.04 * NOISE)).json
+    assert answer["shape"]["label"] == "quadratic"
+    assert sum(answer["shape"]["probabilities"].values()) == pytest.approx(1, abs=1e-4)
+    assert answer["forest"]["signal"] > 0.5 > answer["forest"]["null"]
+
+
+def test_an_image_by_each_way_of_sending(client):
+    centres = np.c_[320 + 250 * X[:80], 400 - 280 * CURVE[:80]]
+    picture = Image.new("RGB", (640, 480), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((50, 20, 600, 455), outline="black")
+    for centre in centres:
+        pen.circle(tuple(centre), 3, fill="navy")
+    file = io.BytesIO()
+    picture.save(file, "PNG")
+    png, route = file.getvalue(), "/v1/classify?include=points"
+
+    answer = client.post(route, data=png).json
+    assert (answer["verdict"], answer["input"]["source"]) == ("signal", "image")
+    found = np.c_[answer["points"]["x"], answer["points"]["y"]]
+    assert np.median(np.linalg.norm(found[:, None] - centres, axis=2).min(axis=1)) < 2
+    assert client.post(route, data={"file": (io.BytesIO(png), "plot.png")}).json == answer
+    for prefix in ("", "data:image/png;base64,"):
+        assert client.post(route, json={"image": prefix + base64.b64encode(png).decode()}).json == answer
