@@ -39,7 +39,7 @@ SIMON_TIBSHIRANI: dict[str, Design] = {
     "fast sine": noisy_curve(lambda x: np.sin(16 * np.pi * x), 1),
     "fourth root": noisy_curve(lambda x: x**0.25, 1),
     "circle": noisy_curve(lambda x: np.sqrt(1 - (2 * x - 1) ** 2), 0.25, mirrored=True),
-    "step": noisy_curve(lambda x: (x > 0.5) * 1.0, 5),
+    "step": noisy_curve(lambda x: np.where(x > 0.5, 1.0, 0.0), 5),
 }
 
 

@@ -26,7 +26,7 @@ def residual_plot(fitted: Floats, residuals: Floats, **more: object) -> Plot:
 
 
 def judge(plots: Iterable[Plot], models: ModelStore, criteria: Criteria = DEFAULTS) -> list[Evidence]:
-    """Plots with a constant axis, which small samples of few levels can have, are left out as the service refuses them."""
+    """Plots with a constant axis, which small samples of few levels can have, are left out: they get a 422."""
     usable, found = (plot for plot in plots if np.ptp(plot.x) > 0 and np.ptp(plot.y) > 0), []
     while chunk := list(islice(usable, 32)):
         found += weigh([prepare(plot, criteria) for plot in chunk], criteria, models)

@@ -59,7 +59,8 @@ def real_columns() -> list[Floats]:
 
 def shuffled_real(rng: Generator, n: int) -> Plot:
     columns = real_columns()
-    return Plot(*(rng.choice(columns[index], n) for index in rng.choice(len(columns), 2)))
+    x, y = (rng.choice(columns[index], n) for index in rng.choice(len(columns), 2))
+    return Plot(x, y)
 
 
 def sound_model(errors: Law, margin: Law, predictors: int, rng: Generator, n: int) -> Plot:
@@ -76,7 +77,7 @@ def calibrated(response: str, rng: Generator, n: int) -> Plot:
     score = rng.standard_normal(n)
     if response == "counts":
         fitted = np.exp(0.5 + 0.7 * score)
-        return residual_plot(fitted, rng.poisson(fitted) - fitted)
+        return residual_plot(fitted, np.subtract(rng.poisson(fitted), fitted))
     if response == "ratings":
         chance = special.expit(0.8 + 0.8 * score)
         return residual_plot(1 + 4 * chance, rng.binomial(4, chance) - 4 * chance)
@@ -107,4 +108,4 @@ def cells() -> Iterator[Cell]:
                 yield Cell("judge=quantile", f"{name}, tau {tau}", draw, Criteria(judge="quantile", tau=tau))
     for response in ("0/1 at 50%", "0/1 at 1%", "ratings", "counts"):
         yield Cell("judge=mean", response, partial(calibrated, response))
-    yield Cell("qq", "normal", lambda rng, n: Plot(np.arange(n) * 1.0, rng.standard_normal(n), "qq"))
+    yield Cell("qq", "normal", lambda rng, n: Plot(np.arange(n, dtype=float), rng.standard_normal(n), "qq"))

@@ -26,7 +26,7 @@ def breusch_pagan_p(x: Floats, y: Floats) -> float:
 
 
 PEERS: dict[str, Statistic] = {
-    "distance correlation": lambda x, y: dcor.distance_correlation(x, y),
+    "distance correlation": lambda x, y: float(dcor.distance_correlation(x, y)),
     "HSIC": lambda x, y: Hsic().statistic(x[:, None], y[:, None]),
     "Chatterjee's xi": lambda x, y: stats.chatterjeexi(x, y).statistic,
     "Pearson": lambda x, y: abs(stats.pearsonr(x, y).statistic),

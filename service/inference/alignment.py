@@ -1,6 +1,6 @@
 """Least-squares residuals, made ready for a picture of ranks.
 
-The fitted line errs by about σ/√n. That tilts the sharp edge of a skewed or bounded error law, and ranks
+The fitted line errs by about 1/√n of the spread. That tilts the sharp edge of a skewed or bounded error law, and ranks
 magnify the tilt into a pattern. So the line is fitted again, robustly, and the network is shown the margins
 too, from which it learns how much tilt is left to forgive.
 """

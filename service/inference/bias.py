@@ -21,7 +21,7 @@ def mean_z(values: Floats, least_variance: float) -> float:
         third += (value - mean) ** 3
     t = n * mean / math.sqrt(max(second * n / (n - 1), least_variance, 1e-300))
     skewness = third / second * math.sqrt(n / second) if second > 1e-200 else 0.0
-    against = max(-skewness if t > 0 else skewness, 0.0)
+    against = max(-skewness if t > 0 else skewness, 6 / n)
     squared = min(t * t, 1e12) / (1 + 2 * SKEW_ALLOWANCE * against * min(abs(t), 1e6) / (3 * math.sqrt(n)))
     return math.copysign(math.sqrt((n - 1.5) * math.log1p(squared / (n - 1))), t)
 
@@ -30,6 +30,6 @@ def bias_z(residuals: Floats, units: Ints | None = None) -> float:
     """Evidence that zero is not between the mean and the median: both must lie on one side of it."""
     signs = np.sign(residuals)
     if units is not None:
-        residuals, signs = np.bincount(units, residuals), np.bincount(units, signs)
-    of_mean, of_median = mean_z(residuals, 0.0), signs.sum() / math.sqrt(max(signs @ signs, 1))
+        residuals, signs = (np.bincount(units, rows).astype(np.float64) for rows in (residuals, signs))
+    of_mean, of_median = mean_z(residuals, 0.0), signs.sum() / math.sqrt(max(float(signs @ signs), 1))
     return min(abs(of_mean), abs(of_median)) if of_mean * of_median > 0 else 0.0

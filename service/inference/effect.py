@@ -44,8 +44,8 @@ class Effect(NamedTuple):
 
 @kernel
 def support(statistic: float, freedom: float) -> float:
-    """The excess that is left when chance has had its due."""
-    return statistic - freedom - 2 * math.sqrt(2 * freedom)
+    """The excess that is left when chance, over some forty descriptions, has had its due."""
+    return statistic - freedom - 3.2 * math.sqrt(2 * freedom)
 
 
 @kernel

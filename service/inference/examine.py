@@ -90,7 +90,8 @@ def examine_distribution(case: Case, ranks: Ranks, models: ModelStore, named_fro
     has_line = plot.kind == "residual" and plot.x_type != "group"
     slope = abs(standardised(x) @ standardised(y)) / math.sqrt(n) if has_line else math.inf
     surprise, least_p = math.inf, 0.0
-    if slope < NEARLY_FITTED_T and (not has_level or slope > FITTED_T):
+    # Where it is in doubt whether a line was fitted, both networks must agree: each is valid for its own case.
+    if slope < NEARLY_FITTED_T:
         surprise = yield from consult(models["residual"], {**draw_aligned(x, y, ranks), "log_n": log_size(n)})
     if slope > FITTED_T or has_level:
         surprise = min(surprise, (yield from consult(models["verdict"], draw_independence(plot, ranks))))
@@ -114,7 +115,7 @@ def examine_distribution(case: Case, ranks: Ranks, models: ModelStore, named_fro
 def draw_independence(plot: Plot, ranks: Ranks) -> dict[str, Singles]:
     picture = draw_ranks(ranks.y_ranks)
     if ranks.log_chance > COMMON_TABLE:
-        picture = sum((draw_ranks(rank(plot, draw).y_ranks) for draw in range(1, DRAWS)), picture) / DRAWS
+        picture = np.mean([draw_ranks(rank(plot, draw).y_ranks) for draw in range(DRAWS)], axis=0)
     return {"picture": picture, "log_n": log_size(len(ranks.rows))}
 
 

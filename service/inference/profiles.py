@@ -80,16 +80,27 @@ def standardised_haar(values: Floats, variances: Floats, slack: Floats, strips: 
             on_left, on_right = variance(known[left], second[left], exact), variance(known[right], second[right], exact)
             if min(on_left, on_right) < 1e-100:
                 continue
-            # Weights inverse to the variances make the contrast independent of the sum. Estimated variances are
-            # trusted only as far as their own precision allows, since with skewed terms they follow the sums.
-            doubt = 0.0 if exact else 20 * (fourth[left] / on_left**2 + fourth[right] / on_right**2)
-            ratio = (known[left] / known[right]) if exact and known[left] * known[right] > 0 else on_left / on_right
-            weight = ratio ** (1 / (1 + doubt))
+            weight, spread = weighting(on_left, on_right, fourth[left] / on_left**2 + fourth[right] / on_right**2)
+            if exact:
+                weight = known[left] / known[right] if known[left] * known[right] > 0 else 1.0
+                spread = on_left + weight**2 * on_right
             contrast = shrunk(sums[left] - weight * sums[right], open_by[left] + weight * open_by[right])
-            coefficients[channel, node] = contrast / math.sqrt(on_left + weight**2 * on_right)
+            coefficients[channel, node] = contrast / math.sqrt(spread)
         whole = max(variance(known[1], second[1], exact), 1e-100)
         coefficients[channel, 0] = shrunk(sums[1], open_by[1]) / math.sqrt(whole)
     return coefficients
+
+
+@kernel
+def weighting(left: float, right: float, doubt: float) -> tuple[float, float]:
+    """For two estimated variances: the weight of the right sum in a contrast, and the variance to allow it.
+
+    A weight of their ratio would make the contrast independent of the total. But with skewed terms the estimates
+    follow the sums, so the ratio is trusted only as far as its precision allows, and the contrast pays for the
+    correlation that is left. The two constants hold fans of lognormal errors to their false-alarm rate.
+    """
+    weight = (left / right) ** (1 / (1 + 6 * doubt))
+    return weight, left + weight**2 * right + 5 * (left - weight * right) ** 2 / (left + right)
 
 
 @kernel

@@ -69,7 +69,7 @@ def pooled_scores(case: Case, x: Floats, y: Floats, y_ranks: Ints) -> tuple[Floa
 def change_terms(case: Case, scores: Floats, strata: Ints, in_batch: Bools) -> Terms:
     """The covariance of the scores with being in the batch, and its variance under shuffles within strata."""
     sizes = np.bincount(strata)[strata]
-    share = means_by(strata, in_batch[None] * 1.0)[0]
+    share = means_by(strata, in_batch[None].astype(np.float64))[0]
     mixing = share * (1 - share) * sizes / np.maximum(sizes - 1, 1)
     n = float(mixing.sum())
     if case.response == "binary" and case.plot.fitted is not None:
@@ -93,9 +93,10 @@ def shares_in_blocks(y_ranks: Ints, blocks: Ints) -> Floats:
         ascending[y_ranks[k]] = k
         sizes[blocks[k]] += 1
     shares, seen = np.empty(len(blocks)), np.zeros(len(sizes))
-    for k in ascending:
-        shares[k] = (seen[blocks[k]] + 0.5) / sizes[blocks[k]]
-        seen[blocks[k]] += 1
+    for point in ascending:
+        block = blocks[point]
+        shares[point] = (seen[block] + 0.5) / sizes[block]
+        seen[block] += 1
     return shares
 
 

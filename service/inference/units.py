@@ -19,7 +19,7 @@ Draw = Callable[[np.random.Generator, int], Floats]
 
 
 def unit_coefficients(values: Floats, strips: Ints, units: Ints) -> Floats:
-    """Each unit's part in each Haar coefficient, as [unit, channel × coefficient]."""
+    """Each unit's part in each Haar coefficient, with a row for each unit."""
     count = int(units.max()) + 1
     sums = [np.bincount(units * STRIPS + strips, row, count * STRIPS).reshape(count, STRIPS) for row in values]
     return (np.stack(sums, axis=1) @ HAAR.T).reshape(count, -1)

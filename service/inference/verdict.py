@@ -37,11 +37,13 @@ def conclude(case: Case, finding: Finding, criteria: Criteria, models: ModelStor
     if finding.least_p > criteria.alpha:
         detail = f"So few units cannot give a p-value under {finding.least_p:.2g}, whatever they show. Send more."
         warnings += (Notice("too_few_units", detail),)
-    return Evidence(p_value, surprise, probability, effect.size, effect.bound, finding.pattern, case.judge, warnings)
+    # The networks were trained near the edge of detection. Far beyond it, the effect orders plots better.
+    score = surprise if p_value > LEAST_P else -math.log(LEAST_P) + effect.excess / 2
+    return Evidence(p_value, score, probability, effect.size, effect.bound, finding.pattern, case.judge, warnings)
 
 
 def at_least_as_seen(effect: Effect, p_value: float) -> Effect:
-    """The network can see what no grid describes well, and no pattern is as surprising as this with a smaller effect."""
+    """The network sees what no grid describes well, and no pattern is so surprising with a smaller effect."""
     surprise = -math.log(p_value)
     excess = 2 * surprise - math.log1p(math.pi * surprise) - 1
     return Effect(excess, 1, effect.n) if excess > max(effect.excess, 0) else effect

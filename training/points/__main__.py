@@ -47,7 +47,7 @@ class Job:
 
 
 def build_verdict(job: Job) -> None:
-    scorer = job.train(Scorer(margins=False), examples.independent, examples.dependent, 20_000)
+    scorer = job.train(Scorer(margins=False), examples.independent, examples.dependent, 14_000)
     network = job.export(scorer, examples.dependent)
     table = nulls.exact_table(network, examples.independent, job.scaled(100_000), job.rng(2))
     seal(job.folder, job.version, calibration=table)
@@ -56,7 +56,7 @@ def build_verdict(job: Job) -> None:
 
 
 def build_residual(job: Job) -> None:
-    scorer = job.train(Scorer(margins=True), examples.sound_fit, examples.unsound_fit, 20_000)
+    scorer = job.train(Scorer(margins=True), examples.sound_fit, examples.unsound_fit, 16_000)
     levelled = residual.levelled(scorer, job.scaled(8000), job.rng(2), job.checkpoint.with_suffix(".levels.pt"))
     network = job.export(levelled, examples.unsound_fit)
     seal(job.folder, job.version, calibration=residual.worst_case_table(network, job.scaled(10_000), job.rng(3)))

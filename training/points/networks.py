@@ -1,5 +1,7 @@
 """The network that scores a picture of ranks, and the layers that the smaller networks share with it."""
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 from scipy.special import ndtri
@@ -36,7 +38,7 @@ def along(inputs: int, outputs: int, width: int, stride: int = 1) -> nn.Sequenti
 
 
 def dense(*sizes: int) -> nn.Sequential:
-    return nn.Sequential(*(block(nn.Linear(a, b)) for a, b in zip(sizes, sizes[1:], strict=False)))
+    return nn.Sequential(*(block(nn.Linear(a, b)) for a, b in pairwise(sizes)))
 
 
 def size_code(log_n: Tensor) -> Tensor:

@@ -1,6 +1,5 @@
 """The residual model: a scorer, and a null that holds for every error law and design."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -83,8 +82,18 @@ def cell(errors: Law, margin: Law | None, predictors: tuple[int, ...]) -> nulls.
     return draw
 
 
-def very(law: Callable[[Generator, int], Floats]) -> Law:
-    return law
+def lognormal(rng: Generator, n: int) -> Floats:
+    return np.exp(rng.uniform(0.9, 1.1) * rng.standard_normal(n))
+
+
+def student(rng: Generator, n: int) -> Floats:
+    return rng.standard_t(rng.uniform(1.8, 2.5), n)
+
+
+#: The sound fits that score highest, each of which the table has to cover by itself.
+CELLS = [
+    cell(laws.normal, None, (1,)),
+]
 
 
 def worst_case_table(network: Path, count: int, rng: Generator) -> dict[str, Floats]:
@@ -95,6 +104,3 @@ def worst_case_table(network: Path, count: int, rng: Generator) -> dict[str, Flo
         cells = [nulls.knots(nulls.null_scores(network, draw, n, draws, rng)) for draw in CELLS]
         rows.append(np.max(cells, axis=0))
     return nulls.table(np.log(nulls.SIZES).tolist(), rows)
-
-
-CELLS = [sound_fit]

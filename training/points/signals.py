@@ -126,9 +126,25 @@ def cloud(stage: Stage) -> Floats:
     return y
 
 
+def ripples(stage: Stage) -> Floats:
+    """A density that rises and falls smoothly over the plane, in no particular shape."""
+    rng, n = stage.rng, len(stage.x)
+    orders = np.arange(1, 5)
+    weights = rng.standard_normal((4, 4)) * np.exp(
+        -np.hypot(*np.ix_(orders - 1.8, orders - 1.8)) * rng.uniform(0.6, 1.6)
+    )
+    shares = rng.random((2, 1, 4 * n), np.float32)
+    across, up = np.cos(np.pi * orders[:, None].astype(np.float32) * shares)
+    heights = (across * (weights @ up)).sum(axis=0) * 2 / np.linalg.norm(weights)
+    density = np.maximum(1 + heights * min(stage.amplitude(5), 1.5), 0)
+    kept = np.argsort(rng.random(4 * n) / (density + 1e-9))[:n]
+    stage.x = shares[0, 0, kept].astype(float)
+    return shares[1, 0, kept].astype(float)
+
+
 SCATTER: dict[Family, float] = {
-    linear: 44, nonlinear: 45, heteroskedastic: 9, curve_and_spread: 3, skew_and_tails: 1.5, branches: 4, pocket: 2,
-    cloud: 8.5,
+    linear: 50, nonlinear: 45, heteroskedastic: 9, curve_and_spread: 3, skew_and_tails: 1.5, branches: 4, pocket: 2,
+    cloud: 10, ripples: 6,
 }  # fmt: skip
 RESIDUAL: dict[Family, float] = {
     nonlinear: 48, heteroskedastic: 37, curve_and_spread: 5, skew_and_tails: 2, branches: 2, pocket: 2, cloud: 4,
