@@ -31,6 +31,9 @@ BIAS_SHARE = 0.25
 #: A table of ties that shuffling would give this often is drawn several times. There are too few such tables for
 #: the luck of one draw to even out.
 COMMON_TABLE, DRAWS = math.log(5e-4), 6
+#: With more groups than this, the picture is too coarse to hold all that their levels say.
+MANY_GROUPS = 8
+CERTAIN = -math.log(0.001)
 
 
 @dataclass(frozen=True)
@@ -87,29 +90,42 @@ def examine_distribution(case: Case, ranks: Ranks, models: ModelStore, named_fro
         finding = yield from examine_terms(case, groups.spread_terms(plot.x[ranks.rows], y), ranks, models["profile"])
         return replace(finding, pattern="heteroskedastic")
 
-    has_line = plot.kind == "residual" and plot.x_type != "group"
-    slope = abs(standardised(x) @ standardised(y)) / math.sqrt(n) if has_line else math.inf
-    surprise, least_p = math.inf, 0.0
-    # Where it is in doubt whether a line was fitted, both networks must agree: each is valid for its own case.
-    if slope < NEARLY_FITTED_T:
-        surprise = yield from consult(models["residual"], {**draw_aligned(x, y, ranks), "log_n": log_size(n)})
-    if slope > FITTED_T or has_level:
-        surprise = min(surprise, (yield from consult(models["verdict"], draw_independence(plot, ranks))))
+    finding = yield from examine_shape(plot, ranks, x, y, has_level, models)
     if unit_of is not None:
         scores = terms.rank_terms(ranks)
-        of_units, least_p = yield from units.flip_units(
-            models["profile"], scores.values, scores.strips(), unit_of, ranks.seed
-        )
-        surprise = min(surprise, of_units)
-
-    shape = dependence(ranks.y_ranks)
-    is_bias = has_level and (bias**2 - 1 > shape.excess or surprise < 3) and surprise_of_z(bias) > min(surprise, 3)
+        of_units = yield from units.flip_units(models["profile"], scores.values, scores.strips(), unit_of, ranks.seed)
+        finding = by_units(finding, *of_units)
+    shape = finding.effect
     if has_level:
-        surprise = either((surprise, 1 - BIAS_SHARE), (surprise_of_z(bias), BIAS_SHARE))
-    pattern: Pattern = "bias" if is_bias else "other"
-    if not is_bias and surprise >= named_from:
-        pattern = yield from name_pattern(models["pattern"], x, y, ranks.y_ranks, shape)
-    return Finding(surprise, shape.plus(bias**2), pattern, least_p=least_p)
+        # Where both are certain the larger effect names the pattern, and otherwise the stronger evidence.
+        of_bias = surprise_of_z(bias)
+        is_bias = bias**2 - 1 > shape.excess if min(of_bias, finding.surprise) > CERTAIN else of_bias > finding.surprise
+        surprise = either((finding.surprise, 1 - BIAS_SHARE), (of_bias, BIAS_SHARE))
+        finding = replace(finding, surprise=surprise, effect=shape.plus(bias**2))
+        if is_bias:
+            return replace(finding, pattern="bias")
+    if finding.surprise < named_from:
+        return finding
+    return replace(finding, pattern=(yield from name_pattern(models["pattern"], x, y, ranks.y_ranks, shape)))
+
+
+def examine_shape(
+    plot: Plot, ranks: Ranks, x: Floats, y: Floats, has_level: bool, models: ModelStore
+) -> Examination[Finding]:
+    """Whether y depends on x, as the networks see it. `x` and `y` are rescaled, and run from left to right."""
+    has_line = plot.kind == "residual" and plot.x_type != "group"
+    slope = abs(standardised(x) @ standardised(y)) / math.sqrt(len(x)) if has_line else math.inf
+    surprise, effect = math.inf, dependence(ranks.y_ranks)
+    # Where it is in doubt whether a line was fitted, both networks must agree: each is valid for its own case.
+    if slope < NEARLY_FITTED_T:
+        surprise = yield from consult(models["residual"], {**draw_aligned(x, y, ranks), "log_n": log_size(len(x))})
+    if slope > FITTED_T or has_level:
+        surprise = min(surprise, (yield from consult(models["verdict"], draw_independence(plot, ranks))))
+    if plot.x_type == "group" and plot.x.max() >= MANY_GROUPS:
+        of_levels, in_levels = groups.differ_in_level(plot.x[ranks.rows], ranks.y_ranks)
+        surprise = either((surprise, 0.5), (of_levels, 0.5))
+        effect = in_levels if of_levels > CERTAIN and in_levels.excess > effect.excess else effect
+    return Finding(surprise, effect, "other")
 
 
 def draw_independence(plot: Plot, ranks: Ranks) -> dict[str, Singles]:

@@ -1,8 +1,12 @@
 """Plots whose x holds labels."""
 
+import math
+
 import numpy as np
+from scipy.special import fdtrc, ndtri
 
 from service.arrays import Floats, Ints, kernel
+from service.inference.effect import Effect
 from service.inference.profiles import Terms
 from service.inference.ranks import scramble, tie_starts
 from service.inference.raster import rescaled
@@ -24,6 +28,18 @@ def digests(codes: Ints, y: Floats, y_order: Ints) -> Ints:
     for k in range(len(y)):
         sums[codes[y_order[k]]] += np.int64(scramble(np.uint64(starts[k] + 1)))
     return sums
+
+
+def differ_in_level(groups: Floats, y_ranks: Ints) -> tuple[float, Effect]:
+    """The surprise and the effect of an analysis of variance of normal scores (van der Waerden's test)."""
+    n, codes = len(groups), groups.astype(np.int64)
+    scores, sizes = ndtri((y_ranks + 0.5) / n), np.bincount(codes)
+    between = int(np.count_nonzero(sizes)) - 1
+    within = max(n - 1 - between, 1)
+    explained = min((np.bincount(codes, scores) ** 2 / np.maximum(sizes, 1)).sum() / (scores @ scores), 1 - 1e-9)
+    p_value = fdtrc(between, within, explained / between / ((1 - explained) / within))
+    excess = -n * math.log((1 - explained) * (n - 1) / within)
+    return -math.log(max(p_value, 1e-300)), Effect(excess, between * n / within, n)
 
 
 def are_fitted(groups: Floats, residuals: Floats) -> bool:

@@ -39,7 +39,7 @@ def flip_units(model: Model, values: Floats, strips: Ints, units: Ints, seed: in
         return rng.choice([-1.0, 1.0], (count, len(parts))) @ parts
 
     surprise = yield from rank_among_draws(model, parts.sum(axis=0), draw, seed)
-    return surprise, 2.0 ** (1 - len(parts))
+    return surprise, 2.0 ** (1 - min(len(parts), 30))
 
 
 def swap_units(

@@ -27,7 +27,9 @@ def conclude(case: Case, finding: Finding, criteria: Criteria, models: ModelStor
     surprise = finding.surprise
     p_value = min(max(math.exp(-surprise), LEAST_P), 1.0)
     effect = at_least_as_seen(finding.effect, p_value)
-    probability = chance_of_structure(models["verdict"], surprise, effect.n) * chance_of_reaching(effect, criteria)
+    # Whole units say no more than a small sample does, however many rows they hold.
+    n = min(effect.n, 100) if finding.least_p else effect.n
+    probability = chance_of_structure(models["verdict"], surprise, n) * chance_of_reaching(effect, criteria)
     # The probability never flatly contradicts the verdict at the usual alpha.
     if p_value <= Criteria.alpha and effect.bound >= criteria.min_effect:
         probability = max(probability, 0.2)

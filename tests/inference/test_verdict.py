@@ -193,6 +193,14 @@ def test_groups_are_judged_whatever_their_order(look, rng):
     assert look(Plot(groups * 1.0, y + (groups == 2), x_type="group"))[1] == "clusters"
 
 
+@pytest.mark.parametrize(("spread", "low", "high"), [(0, 0.02, 0.075), (0.45, 0.7, 1)])
+def test_many_small_groups(models, rng, spread, low, high):
+    groups = np.arange(400) // 4
+    draws = (rng.standard_normal(400) + rng.normal(0, spread, 100)[groups] for _ in range(400))
+    found = judge((Plot(groups * 1.0, y, x_type="group") for y in draws), models)
+    assert low < np.mean([evidence.p_value <= 0.05 for evidence in found]) <= high
+
+
 def test_groups_that_the_model_has_fitted(models, verdict, rng):
     def draw(spread=1):
         groups = rng.integers(5, size=200)
