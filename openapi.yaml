@@ -112,6 +112,7 @@ paths:
             - shape
             - forest
             - points
+            - diagnostics
             type: string
           type: array
         explode: false
@@ -310,6 +311,7 @@ paths:
             - shape
             - forest
             - points
+            - diagnostics
             type: string
           type: array
         explode: false
@@ -538,6 +540,12 @@ components:
           - type: 'null'
           default: null
           description: 'With `include=points`: the points judged. An image''s are in its pixels, y down.'
+        diagnostics:
+          anyOf:
+          - $ref: '#/components/schemas/Diagnostics'
+          - type: 'null'
+          default: null
+          description: 'With `include=diagnostics`: classical tests, outliers and advice.'
       required:
       - verdict
       - signal
@@ -550,6 +558,23 @@ components:
       - model
       - warnings
       title: Answer
+      type: object
+    BoxCox:
+      properties:
+        power:
+          description: From -2 to 2. 1 leaves the response as it is, and 0 is its logarithm.
+          type: number
+        interval:
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          type: array
+      required:
+      - power
+      - interval
+      title: BoxCox
       type: object
     Deployment:
       properties:
@@ -570,6 +595,68 @@ components:
       - models
       - limits
       title: Deployment
+      type: object
+    Diagnostics:
+      description: What classical statistics makes of a least-squares line through the plot. What does not apply is null.
+      properties:
+        slope:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+        reset:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+        breusch_pagan:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+        normality:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+        lack_of_fit:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+          description: Where values of x repeat.
+        outliers:
+          description: The ten worst, at most.
+          items:
+            $ref: '#/components/schemas/Outlier'
+          type: array
+        outlier_count:
+          type: integer
+        box_cox:
+          anyOf:
+          - $ref: '#/components/schemas/BoxCox'
+          - type: 'null'
+          description: Where the response is known and positive.
+        distance_correlation:
+          anyOf:
+          - type: number
+          - type: 'null'
+        stringy:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The spanning tree's diameter over its length.
+        advice:
+          description: What to try next.
+          type: string
+      required:
+      - slope
+      - reset
+      - breusch_pagan
+      - normality
+      - lack_of_fit
+      - outliers
+      - outlier_count
+      - box_cox
+      - distance_correlation
+      - stringy
+      - advice
+      title: Diagnostics
       type: object
     Features:
       description: The nine scagnostics, each from 0 to 1, and Pearson's correlation.
@@ -750,6 +837,33 @@ components:
       - code
       - detail
       title: Notice
+      type: object
+    Outlier:
+      properties:
+        row:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Counted from 1, below the header. Null for an image.
+        x:
+          anyOf:
+          - type: number
+          - type: string
+        y:
+          type: number
+        t:
+          description: The externally studentised residual.
+          type: number
+        p_adjusted:
+          description: Its p-value, times the number of points.
+          type: number
+      required:
+      - row
+      - x
+      - y
+      - t
+      - p_adjusted
+      title: Outlier
       type: object
     PlotJson:
       anyOf:
@@ -957,4 +1071,18 @@ components:
       - label
       - probabilities
       title: Shape
+      type: object
+    Test:
+      properties:
+        name:
+          type: string
+        statistic:
+          type: number
+        p_value:
+          type: number
+      required:
+      - name
+      - statistic
+      - p_value
+      title: Test
       type: object

@@ -61,6 +61,41 @@ class Points(BaseModel):
     y: list[float]
 
 
+class Test(BaseModel):
+    name: str
+    statistic: float
+    p_value: float
+
+
+class Outlier(BaseModel):
+    row: int | None = Field(description="Counted from 1, below the header. Null for an image.")
+    x: float | str
+    y: float
+    t: float = Field(description="The externally studentised residual.")
+    p_adjusted: float = Field(description="Its p-value, times the number of points.")
+
+
+class BoxCox(BaseModel):
+    power: float = Field(description="From -2 to 2. 1 leaves the response as it is, and 0 is its logarithm.")
+    interval: tuple[float, float]
+
+
+class Diagnostics(BaseModel):
+    """What classical statistics makes of a least-squares line through the plot. What does not apply is null."""
+
+    slope: Test | None
+    reset: Test | None
+    breusch_pagan: Test | None
+    normality: Test | None
+    lack_of_fit: Test | None = Field(description="Where values of x repeat.")
+    outliers: list[Outlier] = Field(description="The ten worst, at most.")
+    outlier_count: int
+    box_cox: BoxCox | None = Field(description="Where the response is known and positive.")
+    distance_correlation: float | None
+    stringy: float | None = Field(description="The spanning tree's diameter over its length.")
+    advice: str = Field(description="What to try next.")
+
+
 class Measurement(BaseModel):
     """A plot's features, without a verdict."""
 
@@ -85,3 +120,4 @@ class Answer(BaseModel):
     shape: Shape | None = extra("With `include=shape`: the likeliest of 14 shapes.")
     forest: Probabilities | None = extra("With `include=forest`: the opinion of a random forest on the features.")
     points: Points | None = extra("With `include=points`: the points judged. An image's are in its pixels, y down.")
+    diagnostics: Diagnostics | None = extra("With `include=diagnostics`: classical tests, outliers and advice.")

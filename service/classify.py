@@ -5,10 +5,13 @@ itself.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from service import inference, scagnostics
 from service.answers import Answer, Features, Input, Measurement, ModelUsed, Points, Probabilities, Shape
+from service.diagnostics.report import diagnose
 from service.errors import InputError, Unusable
+from service.inference.case import Response
 from service.inference.evidence import Evidence, Judge
 from service.inference.forest import forest_signal
 from service.inference.shape import classify_shape
@@ -41,9 +44,12 @@ def classify_many(
 
 
 def weigh_plots(
-    plots: Sequence[Plot], options: Options, limits: Limits, models: ModelStore
+    plots: Sequence[Plot], options: Options, limits: Limits, models: ModelStore, response: Response | None = None
 ) -> list[Evidence | InputError]:
-    """Each plot's evidence, from one run of the network over all. A plot that cannot be judged spoils no other."""
+    """Each plot's evidence, from one run of the network over all. A plot that cannot be judged spoils no other.
+
+    `response` is for plots that are parts of one table, which knows it better than they do.
+    """
     criteria = options.criteria
     cases, errors = [], {}
     for position, plot in enumerate(plots):
@@ -52,7 +58,8 @@ def weigh_plots(
             check_plot(plot, limits.min_points)
             if plot.reference:
                 check_plot(plot.reference, limits.min_points, "The reference")
-            cases.append(inference.prepare(plot, criteria))
+            case = inference.prepare(plot, criteria)
+            cases.append(case if response is None else replace(case, response=response))
         except InputError as error:
             errors[position] = error
     evidence = iter(inference.weigh(cases, criteria, models) if cases else ())
@@ -85,6 +92,8 @@ def make_answer(
         answer.shape = Shape(label=label, probabilities=probabilities)
     if "forest" in options.include and features is not None:
         answer.forest = either_way(forest_signal(plot, models))
+    if "diagnostics" in options.include:
+        answer.diagnostics = diagnose(plot, answer, options.alpha)
     return answer
 
 

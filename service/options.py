@@ -10,7 +10,7 @@ from service.inference.evidence import Criteria, Judge
 from service.inputs.wording import quoted
 from service.plot import Kind
 
-Extra = Literal["shape", "forest", "points"]
+Extra = Literal["shape", "forest", "points", "diagnostics"]
 DecimalMark = Literal["point", "comma"]
 
 

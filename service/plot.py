@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,18 @@ class Reading:
     #: Legends over the panel, as rows of (least x, least y, greatest x, greatest y).
     covers: Floats
 
+    @property
+    def overplotted(self) -> float:
+        """The share of the points that are estimated from a blot of ink and not seen one by one."""
+        return float(np.mean(self.doubt > 0.5))
+
+
+class Groups(NamedTuple):
+    """For each point, an index into `labels`."""
+
+    codes: Ints
+    labels: tuple[str, ...]
+
 
 @dataclass(frozen=True, eq=False)
 class Plot:
@@ -48,6 +60,8 @@ class Plot:
     labels: tuple[str, ...] = ()
     #: For each point, the index of its unit. Rows of one unit are not independent of each other.
     units: Ints | None = None
+    #: What colours the points of a lineup.
+    groups: Groups | None = None
     #: The model's good days. Only change from them is signal.
     reference: "Plot | None" = None
     #: Set when the points come from an image.
@@ -55,6 +69,8 @@ class Plot:
     #: From each role (`x`, `y_true`, ...) to the caller's name for that column.
     columns: dict[str, str] = field(default_factory=dict)
     dropped: int = 0
+    #: Each point's row of the table, from 0, unless the points are all of its rows.
+    rows: Ints | None = None
     warnings: tuple[Notice, ...] = ()
 
     @cached_property

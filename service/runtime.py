@@ -27,13 +27,15 @@ def scratch_folder() -> Path:
 
 
 def configure_libraries(threads: int) -> None:
-    """Size the thread pools, which otherwise follow the host's cores, and give numba somewhere to write."""
+    """Size the thread pools, which otherwise follow the host's cores, and give numba and matplotlib somewhere to write."""
     os.environ.setdefault("POLARS_MAX_THREADS", str(threads))
     # Our matrices are a few columns wide, so a BLAS pool would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     if "NUMBA_CACHE_DIR" not in os.environ and not os.access(Path(__file__).parent, os.W_OK):
         os.environ["NUMBA_CACHE_DIR"] = str(private_folder(scratch_folder()))
+    if "MPLCONFIGDIR" not in os.environ and not os.access(os.environ.get("HOME", "/"), os.W_OK):
+        os.environ["MPLCONFIGDIR"] = str(private_folder(scratch_folder()))
 
 
 def private_folder(parent: Path) -> Path:

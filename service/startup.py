@@ -50,7 +50,7 @@ def rehearse(models: ModelStore) -> None:
     ]
     for plot in plots:
         classify(plot, Options(), limits, models)
-    classify(residual, Options(judge="mean", include=("shape", "forest")), limits, models)
+    classify(residual, Options(judge="mean", include=("shape", "forest", "diagnostics")), limits, models)
     # What the detector makes of so bare a picture is no reason not to start.
     with suppress(Unusable):
         classify(images.read_plot(picture(curve(60)), "scatter", models, limits.max_pixels), Options(), limits, models)

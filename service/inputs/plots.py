@@ -4,8 +4,10 @@
 itself: `choose_roles`, `read_columns`, perhaps `Column.take` for a group's rows, and `build_plot`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 from scipy.special import ndtri
@@ -33,23 +35,42 @@ def read_plot(document: Document, options: Options, limits: Limits, models: Mode
         if document.reference:
             raise Unusable("table_required", "An image cannot be held against a reference. Send both as tables.")
         return images.read_plot(document.content, options.kind or "scatter", models, limits.max_pixels)
-    table = open_table(document, options, limits)
-    roles = choose_roles(table, options)
-    plot = table_plot(table, roles, options.kind)
+    return tables_plot(open_table(document, options, limits), open_reference(document, options, limits), options)
+
+
+def open_reference(document: Document, options: Options, limits: Limits) -> Table | None:
     if document.reference is None:
-        return plot
-    try:
+        return None
+    with in_reference():
         if document.reference.fields or document.reference.reference:
             raise Unusable("unknown_option", "Only its table may stand there. Put options beside the main data.")
-        table = open_table(document.reference, options, limits)
-        reference = table_plot(table, {role: table.resolve(name, role) for role, name in roles.items()}, options.kind)
+        return open_table(document.reference, options, limits)
+
+
+@contextmanager
+def in_reference() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise type(error)(error.code, f"In the reference: {error.detail}") from error
-    return with_reference(plot, reference)
 
 
-def table_plot(table: Table, roles: Roles, kind: Kind | None) -> Plot:
-    columns = read_columns(table, roles)
+def same_roles(reference: Table, roles: Roles) -> Roles:
+    return {role: reference.resolve(name, role) for role, name in roles.items()}
+
+
+def tables_plot(table: Table, reference: Table | None, options: Options) -> Plot:
+    roles = choose_roles(table, options)
+    plot = columns_plot(table, read_columns(table, roles), options.kind)
+    if reference is None:
+        return plot
+    with in_reference():
+        before = columns_plot(reference, read_columns(reference, same_roles(reference, roles)), options.kind)
+    return with_reference(plot, before)
+
+
+def columns_plot(table: Table, columns: Columns, kind: Kind | None) -> Plot:
+    """The plot of whole columns of this table."""
     plot = build_plot(columns, kind)
     if plot.dropped:
         # Only a row that lacks every value in use can be blank, and finding out costs a pass over the table.
@@ -60,7 +81,7 @@ def table_plot(table: Table, roles: Roles, kind: Kind | None) -> Plot:
 
 
 def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
-    table.load(name for role, name in roles.items() if role != "unit")
+    table.load(roles.values())
     if "y_pred" in roles and table.type(roles["y_pred"]) in ("text", "boolean"):
         raise Unusable(
             "hard_labels",
@@ -75,10 +96,12 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     """The plot of the rows that have every value."""
     names = {role: column.name for role, column in columns.items()}
     values = {role: column.values for role, column in columns.items()}
-    complete = np.logical_and.reduce([np.isfinite(column) for column in values.values()])
+    complete = complete_rows(columns)
     dropped = len(complete) - int(np.count_nonzero(complete))
+    rows = next(iter(columns.values())).rows
     if dropped:
         values = {role: column[complete] for role, column in values.items()}
+        rows = np.flatnonzero(complete) if rows is None else rows[complete]
 
     fitted = values.get("y_pred", values.get("fitted"))
     y = difference(values, names, complete) if "y_true" in values else values.get("residuals", values.get("y"))
@@ -86,7 +109,7 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     units = np.unique(values["unit"], return_inverse=True)[1] if "unit" in values else None
     kind = kind or ("scatter" if "y" in values else "residual")
     if kind == "qq":
-        return Plot(normal_quantiles(y), y, kind, units=units, columns=names, dropped=dropped)
+        return Plot(normal_quantiles(y), y, kind, units=units, columns=names, dropped=dropped, rows=rows)
 
     along = next(role for role in ("x", "y_pred", "fitted") if role in values)
     x, x_type, labels = values[along], columns[along].type, columns[along].labels
@@ -98,7 +121,13 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
         # Points that are declared to be a residual plot are residuals against fitted values.
         fitted = x
     fitted = fitted if kind == "residual" else None
-    return Plot(x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped)
+    return Plot(
+        x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped, rows=rows
+    )
+
+
+def complete_rows(columns: Columns) -> Bools:
+    return reduce(np.logical_and, (np.isfinite(column.values) for column in columns.values()))
 
 
 def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> Floats:
@@ -115,10 +144,14 @@ def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> F
 
 
 def normal_quantiles(sample: Floats) -> Floats:
-    """For each value, where a normal sample would have the value of its rank (Blom's positions)."""
+    """For each value, where a normal sample would have the value of its rank."""
     quantiles = np.empty(len(sample))
-    quantiles[np.argsort(sample)] = ndtri((np.arange(len(sample)) + 0.625) / (len(sample) + 0.25))
+    quantiles[np.argsort(sample)] = ndtri(blom_shares(len(sample)))
     return quantiles
+
+
+def blom_shares(n: int) -> Floats:
+    return (np.arange(n) + 0.625) / (n + 0.25)
 
 
 def check_groups(labels: tuple[str, ...], points: int, name: str) -> None:

@@ -37,8 +37,11 @@ def known_names(options: Options) -> set[str]:
     return {name.casefold() for name in asked if name} | {name for names in SPELLINGS.values() for name in names}
 
 
-def choose_roles(table: Table, options: Options) -> Roles:
-    """The columns to plot. Those that the options name outrank those that the table's own names suggest."""
+def choose_roles(table: Table, options: Options, taken: Roles | None = None) -> Roles:
+    """The columns to plot. Those that the options name outrank those that the table's own names suggest.
+
+    The `taken` columns have other uses, and are passed over.
+    """
     named = {role: table.resolve(name, role) for role in SPELLINGS if (name := getattr(options, role)) is not None}
     pairs = [pair for pair in PAIRS if any(role in named and role != "x" for role in pair)]
     if len(pairs) > 1:
@@ -48,7 +51,7 @@ def choose_roles(table: Table, options: Options) -> Roles:
             "Use x and y, or fitted and residuals, or y_true and y_pred; x may join either of the last two.",
         )
     unit = {} if options.unit is None else {"unit": table.resolve(options.unit, "unit")}
-    return choose_plot(table, named | unit, pairs or PAIRS, options) | unit
+    return choose_plot(table, named | unit | (taken or {}), pairs or PAIRS, options) | unit
 
 
 def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], options: Options) -> Roles:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
@@ -35,9 +35,12 @@ class Column:
     #: `time` is in seconds since 1970. With `group`, the values index `labels`, which are sorted.
     type: Literal["number", "time", "group"] = "number"
     labels: tuple[str, ...] = ()
+    #: The table's rows that the values are from, unless they are all of them.
+    rows: Ints | None = None
 
     def take(self, rows: Ints | Bools) -> "Column":
-        return replace(self, values=self.values[rows])
+        chosen = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64, copy=False)
+        return replace(self, values=self.values[chosen], rows=chosen if self.rows is None else self.rows[chosen])
 
 
 class Table(ABC):
@@ -49,6 +52,7 @@ class Table(ABC):
         self.limits = limits
         self.decimal = decimal
         self.warnings: tuple[Notice, ...] = ()
+        self._length: int | None = None
         self._cells: dict[int, Cells] = {}
         self._positions = {name: position for position, name in enumerate(self.names)}
         self._counts = Counter(self.names)
@@ -58,10 +62,8 @@ class Table(ABC):
         """The cells of these columns, in one pass over the data."""
 
     def _read_exactly(self, position: int) -> "pl.Series":
-        """A column that has not been through floats, which would merge long identifiers."""
-        (cells,) = self._read([position])
-        assert not isinstance(cells, np.ndarray)
-        return cells
+        """A column that `_read` gives as floats, read again without them: they would merge long identifiers."""
+        raise NotImplementedError
 
     def _sampled_type(self, position: int) -> CellType:
         """What the first rows say of a column, where that is cheaper than reading it."""
@@ -126,7 +128,12 @@ class Table(ABC):
         """The column as labels, whatever it holds. Only an empty cell is missing: `NA` may be a region."""
         from service.inputs.cells import to_labels
 
-        return to_labels(self._read_exactly(self._position(name)), name, self)
+        return to_labels(self._exact_cells(name), name, self)
+
+    def is_distinct(self, name: str) -> bool:
+        """Whether no two rows have the same value in this column."""
+        present = self._exact_cells(name).drop_nulls()
+        return len(present) > 2 and present.n_unique() == len(present)
 
     def axis(self, name: str) -> Column:
         """The column as what it mostly holds: numbers, times or labels."""
@@ -142,7 +149,14 @@ class Table(ABC):
     def type(self, name: str) -> CellType:
         return type_of(self._cells_of(name))
 
+    def length(self) -> int:
+        if self._length is None:
+            self._load([0])
+        return self._length or 0
+
     def check_length(self, rows: int) -> None:
+        """Each format calls this as soon as it knows its number of rows."""
+        self._length = rows
         if rows > self.limits.max_points:
             raise TooLarge(
                 "too_many_points",
@@ -172,6 +186,10 @@ class Table(ABC):
         if position not in self._cells:
             self._load([position])
         return self._cells[position]
+
+    def _exact_cells(self, name: str) -> "pl.Series":
+        cells = self._cells_of(name)
+        return self._read_exactly(self._position(name)) if isinstance(cells, np.ndarray) else cells
 
 
 def check_width(columns: int, limits: Limits) -> None:
