@@ -21,6 +21,10 @@ class Limits(BaseModel):
     max_json_values: int = Field(
         default=8_000_000, gt=0, description="The most values in a JSON body, counted before parsing."
     )
+    max_batch_plots: int = Field(default=1000, gt=0, description="The most plots of a batch.")
+    max_batch_points: int = Field(
+        default=50_000_000, gt=0, description="The most points of a batch, over all its plots and their references."
+    )
     max_pixels: int = Field(default=40_000_000, gt=0, description="The largest image.")
 
 

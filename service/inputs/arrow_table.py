@@ -59,9 +59,9 @@ class ParquetTable(TypedTable):
             super().__init__(file.schema_arrow, limits, decimal)
             self._metadata = file.metadata
             self._groups = [file.metadata.row_group(group) for group in range(file.metadata.num_row_groups)]
-            self._length = sum(group.num_rows for group in self._groups)
+            self._rows = sum(group.num_rows for group in self._groups)
             self._leaves = {file.schema.column(leaf).path: leaf for leaf in range(file.metadata.num_columns)}
-        self.check_length(self._length)
+        self.check_length(self._rows)
 
     def _read(self, positions: Sequence[int]) -> list[Cells]:
         flat = [self.names[position] for position in positions if not self._schema.types[position].num_fields]
@@ -78,7 +78,7 @@ class ParquetTable(TypedTable):
     def _inflated_size(self, name: str) -> int:
         leaf = self._leaves[name]
         stored = sum(group.column(leaf).total_uncompressed_size for group in self._groups)
-        return max(stored, self._length * max(8, self._metadata.schema.column(leaf).length))
+        return max(stored, self._rows * max(8, self._metadata.schema.column(leaf).length))
 
 
 class ArrowTable(TypedTable):

@@ -114,5 +114,8 @@ def decimal_mark(bare: pl.Series, name: str, table: Table) -> DecimalMark:
 
 def to_labels(cells: pl.Series, name: str, table: Table) -> Column:
     text = to_text(cells.fill_nan(None) if cells.dtype.is_float() else cells, name, table).replace("", None)
+    # One missing value makes pandas write a column of whole numbers as 7.0, and that is the label 7.
+    if text.str.ends_with(".0").all():
+        text = text.str.replace(r"^(-?\d+)\.0$", "$1")
     labels = text.drop_nulls().unique().sort()
-    return Column(name, as_floats(text.rank("dense")) - 1, "group", tuple(labels))
+    return Column(name, as_floats(text.cast(pl.Enum(labels)).to_physical()), "group", tuple(labels))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import polars as pl
@@ -59,6 +60,10 @@ class CsvTable(Table):
         return "comma" if self._layout.separator == ";" and not marks else None
 
     def blank_rows(self) -> Bools:
+        return self._blank_rows
+
+    @cached_property
+    def _blank_rows(self) -> Bools:
         blank = pl.all_horizontal(pl.all().str.strip_chars().fill_null("") == "")
         return self._collect(self._scan(()).select(blank)).to_series().to_numpy()
 
@@ -66,16 +71,17 @@ class CsvTable(Table):
         return prevailing(row.types[position] for row in self._layout.sample if position < len(row.cells))
 
     def _read(self, positions: Sequence[int]) -> list[Cells]:
-        numeric = {position for position in positions if self._sampled_type(position) == "number"}
+        numeric = [position for position in positions if self._sampled_type(position) == "number"]
+        cells: dict[int, Cells] = {}
         # With `decimal_comma` polars still reads 1.234 as a decimal, though there the point groups thousands.
         if numeric and not (self._decimal_comma and b"." in self._rows):
-            try:
-                columns = self._select(positions, numeric)
-            except Unreadable:
-                pass  # As text, the cell at fault is either understood or named.
-            else:
-                return [as_floats(column) if column.dtype == pl.Float64 else column for column in columns]
-        return list(self._select(positions, ()))
+            # As text, the cell at fault is either understood or named.
+            with suppress(Unreadable):
+                cells.update(zip(numeric, map(as_floats, self._select(numeric, numeric)), strict=True))
+        # Text takes a pass of its own, in which `NA` is a word like any other.
+        if rest := [position for position in positions if position not in cells]:
+            cells.update(zip(rest, self._select(rest, ()), strict=True))
+        return [cells[position] for position in positions]
 
     def _read_exactly(self, position: int) -> pl.Series:
         return self._select([position], ())[0]
@@ -99,6 +105,7 @@ class CsvTable(Table):
         return frame.get_columns()[:-1]
 
     def _scan(self, numeric: Collection[int]) -> pl.LazyFrame:
+        numeric = set(numeric)
         positions = range(len(self.names) + SPARE_COLUMNS)
         return pl.scan_csv(
             self._rows,

@@ -20,7 +20,7 @@ from service.inputs.wording import listed, quoted
 from service.options import Options
 from service.settings import Limits
 
-Format = Literal["json", "csv", "parquet", "arrow", "image"]
+Format = Literal["json", "csv", "parquet", "arrow", "image", "plots"]
 
 SIGNATURES: dict[bytes, Format] = {b"PAR1": "parquet", b"ARROW1": "arrow", b"\xff\xff\xff\xff": "arrow"}
 #: What people send by mistake, and what to send instead.
@@ -38,7 +38,7 @@ class Document:
     """A body whose format is known. Its table is opened once the options are."""
 
     format: Format
-    #: The bytes, or the JSON value of the table. None where a JSON object holds nothing but fields.
+    #: The bytes, or the JSON value of the table or the plots. None where a JSON object holds nothing but fields.
     content: Any
     #: What stood beside the data in a JSON object.
     fields: dict[str, Any] = field(default_factory=dict)
@@ -82,18 +82,25 @@ def json_document(value: Any, limits: Limits) -> Document:
     if "reference" in body and (isinstance(body["reference"], dict) or not is_column("reference", body["reference"])):
         given = body.pop("reference")
         reference = None if given is None else json_document(given, limits)
-    image = body.pop("image") if isinstance(body.get("image"), str) else None
+    held: dict[Format, Any] = {}
+    if isinstance(body.get("image"), str):
+        held["image"] = decode_base64(body.pop("image"))
+    if isinstance(plots := body.get("plots"), list) and (not plots or {dict, list} & set(map(type, plots))):
+        held["plots"] = body.pop("plots")
     table, fields = split_object(body)
-    if image is None:
-        return Document("json", table, fields, reference)
-    if table is not None:
-        raise Unusable("conflicting_options", "The body holds both an image and a table. Keep one.")
-    return Document("image", decode_base64(image), fields, reference)
+    if table is not None or not held:
+        held["json"] = table
+    if len(held) > 1:
+        found = " and ".join("a table" if name == "json" else f"'{name}'" for name in held)
+        raise Unusable("conflicting_options", f"The body holds {found}. Keep one.")
+    return Document(*held.popitem(), fields, reference)
 
 
 def open_table(document: Document, options: Options, limits: Limits) -> Table:
     if document.format == "image":
         raise Unusable("table_required", "An image arrived where only a table will do. Send the points themselves.")
+    if document.format == "plots":
+        raise Unusable("table_required", "A list of plots arrived in place of one. Send it to /v1/classify/batch.")
     if document.content is None:
         raise Unusable(
             "no_data",

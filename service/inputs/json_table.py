@@ -180,6 +180,8 @@ def to_cells(values: Values) -> Cells:
 def to_series(values: Values) -> "pl.Series":
     import polars as pl
 
+    if isinstance(values, np.ndarray):
+        return pl.Series(values)
     return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)
 
 

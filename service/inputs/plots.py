@@ -81,7 +81,7 @@ def columns_plot(table: Table, columns: Columns, kind: Kind | None) -> Plot:
 
 
 def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
-    table.load(roles.values())
+    table.load(name for role, name in roles.items() if role != "unit")
     if "y_pred" in roles and table.type(roles["y_pred"]) in ("text", "boolean"):
         raise Unusable(
             "hard_labels",

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
@@ -41,6 +42,10 @@ class Column:
     def take(self, rows: Ints | Bools) -> "Column":
         chosen = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64, copy=False)
         return replace(self, values=self.values[chosen], rows=chosen if self.rows is None else self.rows[chosen])
+
+    @cached_property
+    def order(self) -> Ints:
+        return np.argsort(self.values)
 
 
 class Table(ABC):

@@ -1,0 +1,45 @@
+"""The verdicts of many plots."""
+
+from pydantic import BaseModel, ConfigDict, Field, RootModel
+
+from service.batch import BatchAnswer, BatchOptions, classify_batch
+from service.web.bodies import read_request
+from service.web.context import context
+from service.web.plot_bodies import EXAMPLE, PLOT_BODY, Columns, PlotObject, Rows
+from service.web.routing import Routes
+
+routes = Routes("batches")
+
+
+class ListedPlot(PlotObject):
+    """A plot, as a single request would send it. Its own options outrank those of the batch."""
+
+    id: str | float | None = Field(None, description="Names the result. It is the position, from 1, if left out.")
+
+
+class ListedPlots(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    plots: list[ListedPlot]
+    reference: Rows | Columns | None = Field(None, description="For each plot that has no reference of its own.")
+
+
+class BatchJson(RootModel[ListedPlots | PlotObject | Rows]):
+    """A list of plots, or one table to split."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"plots": [{"id": "curve", **EXAMPLE}]}]})
+
+
+BODY = {kind: schema for kind, schema in PLOT_BODY.items() if kind != "image/png"} | {"application/json": BatchJson}
+
+
+@routes.route("POST", "/v1/classify/batch", BatchAnswer, query=BatchOptions, body=BODY)
+def classify_many() -> BatchAnswer:
+    """Say which of many plots show structure.
+
+    The plots are listed, or made of one table by `group_by`, `pairs` or `against`. `alpha` is the chance of any false
+    alarm among them. A plot that cannot be judged gets an error of its own.
+    """
+    settings, models = context()
+    document, options = read_request(BatchOptions, settings)
+    return classify_batch(document, options, settings, models)

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+
+#: Each region has a bias of its own, which only its own reference rows excuse.
+BIAS = {"north": 0, "south": 3, "NA": -3}
+
+
+def log(seed, n, bias=BIAS):
+    rng = np.random.default_rng(seed)
+    region, predicted = rng.choice(list(bias), n), rng.uniform(10, 20, n)
+    actual = predicted + rng.normal(size=n) + [bias[name] for name in region]
+    return pd.DataFrame({"region": region, "day": rng.integers(30, size=n), "y_pred": predicted, "y_true": actual})
+
+
+def test_each_group_meets_its_own_reference(post, assert_as_alone):
+    now, before = log(1, 900, BIAS | {"south": 4}), log(2, 3000)
+    results = post(now, before, group_by="Region", alpha=0.01)["results"]
+    assert [result["id"] for result in results if result["signal"]] == ["south"]
+    for result in results:
+        assert_as_alone(result, now[now.region == result["id"]], before[before.region == result["id"]])
+
+
+def test_groups_with_units(by_id, assert_as_alone):
+    now, before = log(1, 600), log(2, 2000)
+    result = by_id(now, before, group_by="region", unit="day")["north"]
+    assert_as_alone(result, now[now.region == "north"], before[before.region == "north"], unit="day")
+
+
+def test_a_new_or_small_group_gets_its_own_error(by_id):
+    now = pd.concat([log(1, 300), log(3, 50, {"east": 0}), log(4, 3, {"west": 0})])
+    results = by_id(now, pd.concat([log(2, 1000), log(5, 50, {"west": 0})]), group_by="region")
+    errors = {label: result["error"]["code"] for label, result in results.items() if "error" in result}
+    assert (errors, len(results)) == ({"east": "reference_mismatch", "west": "too_few_points"}, 5)
+
+
+def test_rows_without_a_label_are_a_group_and_blank_rows_are_none(by_id):
+    blank = pd.DataFrame({"region": [None] * 3})
+    results = by_id(pd.concat([log(1, 40, {"north": 0}), blank, log(2, 20, {"": 0})]), group_by="region")
+    counts = {label: (result["input"]["n"], result["input"]["dropped"]) for label, result in results.items()}
+    assert counts == {"north": (40, 0), "": (20, 0)}
+
+
+def test_the_whole_table_decides_the_judge(by_id):
+    rng = np.random.default_rng(0)
+    shop = np.repeat(["quiet", "usual", "busy"], [30, 300, 30])
+    rate = rng.uniform(0.5, 1.5, len(shop)) * np.repeat([0.01, 3, 100], [30, 300, 30])
+    counts = pd.DataFrame({"shop": shop, "y_pred": rate, "y_true": rng.poisson(rate) * (shop != "quiet")})
+    amounts = counts.assign(y_true=counts.y_true * 1.2345)
+    for table, judge in ((counts, "mean"), (amounts, "distribution")):
+        assert [result["input"]["judge"] for result in by_id(table, group_by="shop").values()] == [judge] * 3
+
+
+def test_a_numbered_group_is_no_axis_and_is_one_label_however_written(by_id):
+    now = log(1, 100).assign(region=[1, 2] * 50)
+    assert set(by_id(now[["region", "day", "y_true"]], group_by="region")) == {"1", "2"}
+    assert all("verdict" in result for result in by_id(now, now.astype(float), group_by="region").values())
+
+
+def test_too_many_groups(post, make_client):
+    assert post(log(1, 100), to=make_client(max_batch_plots=2), group_by="region")["code"] == "too_many_plots"
