@@ -102,6 +102,13 @@ paths:
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
       - name: include
         in: query
         description: Extra fields of the answer, separated by commas.
@@ -192,6 +199,9 @@ paths:
               type: string
               format: binary
               description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -201,12 +211,18 @@ paths:
                 $ref: '#/components/schemas/Answer'
         '400':
           $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
         '413':
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
         '422':
           $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/scagnostics:
     post:
       operationId: scagnostics
@@ -301,6 +317,13 @@ paths:
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
       - name: include
         in: query
         description: Extra fields of the answer, separated by commas.
@@ -391,6 +414,9 @@ paths:
               type: string
               format: binary
               description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -400,18 +426,1097 @@ paths:
                 $ref: '#/components/schemas/Measurement'
         '400':
           $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
         '413':
           $ref: '#/components/responses/413'
         '415':
           $ref: '#/components/responses/415'
         '422':
           $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/classify/batch:
+    post:
+      operationId: classify_many
+      tags:
+      - batches
+      summary: Say which of many plots show structure.
+      description: The plots are listed, or made of one table by `group_by`, `pairs` or `against`. `alpha` is the chance of
+        any false alarm among them. A plot that cannot be judged gets an error of its own.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate.
+        schema:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal.
+        schema:
+          default: 0.1
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at.
+        schema:
+          default: 0.5
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          default: []
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: group_by
+        in: query
+        description: One plot for each label of this column.
+        schema:
+          type: string
+      - name: pairs
+        in: query
+        description: One plot for each pair of numeric columns.
+        schema:
+          const: all
+          type: string
+      - name: against
+        in: query
+        description: The residuals against each other column.
+        schema:
+          const: all
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchJson'
+          text/csv:
+            schema:
+              type: string
+              examples:
+              - 'x,y
+
+                -10,100
+
+                -9,81
+
+                -8,64
+
+                -7,49
+
+                -6,36
+
+                -5,25
+
+                -4,16
+
+                -3,9
+
+                -2,4
+
+                -1,1
+
+                0,0
+
+                1,1
+
+                2,4
+
+                3,9
+
+                4,16
+
+                5,25
+
+                6,36
+
+                7,49
+
+                8,64
+
+                9,81
+
+                10,100
+
+                '
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchAnswer'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/lineup:
+    post:
+      operationId: lineup
+      tags:
+      - lineups
+      summary: Hide a plot among null plots.
+      description: A picture does not give the position away. To learn it, send the same request with `format=json` and the
+        seed from the header `X-Lineup-Seed`.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate.
+        schema:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal.
+        schema:
+          default: 0.1
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at.
+        schema:
+          default: 0.5
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          default: []
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: size
+        in: query
+        description: The number of panels.
+        schema:
+          default: 20
+          maximum: 100
+          minimum: 2
+          type: integer
+      - name: null_method
+        in: query
+        description: How the nulls are made. The default suits the plot.
+        schema:
+          enum:
+          - permute
+          - rotate
+          - parametric
+          - bootstrap
+          - distribution
+          type: string
+      - name: distribution
+        in: query
+        description: 'What `null_method=distribution` draws from: normal.'
+        schema:
+          enum:
+          - normal
+          - logistic
+          - laplace
+          - uniform
+          - exponential
+          - lognormal
+          - gamma
+          - poisson
+          type: string
+      - name: seed
+        in: query
+        description: Reproduces the lineup. The default follows from the data.
+        schema:
+          exclusiveMaximum: 9007199254740992
+          minimum: 0
+          type: integer
+      - name: rorschach
+        in: query
+        description: Leave the data out, to learn what nulls look like.
+        schema:
+          default: false
+          type: boolean
+      - name: group
+        in: query
+        description: A column that colours the points, and that the nulls permute.
+        schema:
+          type: string
+      - name: design
+        in: query
+        description: How a picture draws each panel.
+        schema:
+          enum:
+          - points
+          - scatter
+          - contour
+          - heatmap
+          - hexbin
+          - qq
+          - box
+          - scagnostics
+          type: string
+      - name: format
+        in: query
+        description: The panels' points, or their picture.
+        schema:
+          default: json
+          enum:
+          - json
+          - png
+          - svg
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlotJson'
+          text/csv:
+            schema:
+              type: string
+              examples:
+              - 'x,y
+
+                -10,100
+
+                -9,81
+
+                -8,64
+
+                -7,49
+
+                -6,36
+
+                -5,25
+
+                -4,16
+
+                -3,9
+
+                -2,4
+
+                -1,1
+
+                0,0
+
+                1,1
+
+                2,4
+
+                3,9
+
+                4,16
+
+                5,25
+
+                6,36
+
+                7,49
+
+                8,64
+
+                9,81
+
+                10,100
+
+                '
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Lineup'
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/lineup/evaluate:
+    post:
+      operationId: evaluate_lineup
+      tags:
+      - lineups
+      summary: Pick the panel with the most structure, and judge every panel.
+      description: The panels come as a list of tables, as one table with a column that numbers them, or as one image of a
+        grid.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate.
+        schema:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal.
+        schema:
+          default: 0.1
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at.
+        schema:
+          default: 0.5
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          default: []
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: position
+        in: query
+        description: The data's panel, counted from 1.
+        schema:
+          minimum: 1
+          type: integer
+      - name: panel
+        in: query
+        description: 'In one table of all panels, the column that tells them apart: `.sample` or `panel`.'
+        schema:
+          type: string
+      - name: group
+        in: query
+        description: A column of groups, whose mixing is then what is judged.
+        schema:
+          type: string
+      - name: seed
+        in: query
+        description: Ignored.
+        schema:
+          type: integer
+      - name: null_method
+        in: query
+        description: Ignored.
+        schema:
+          enum:
+          - permute
+          - rotate
+          - parametric
+          - bootstrap
+          - distribution
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Panels'
+          text/csv:
+            schema:
+              type: string
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/lineup/p-value:
+    post:
+      operationId: jury_p_value
+      tags:
+      - lineups
+      summary: Turn the number of people who found the data into a p-value.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Jury'
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JuryVerdict'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/lineup/power:
+    post:
+      operationId: design_power
+      tags:
+      - lineups
+      summary: Compare plot designs by how often viewers found the data.
+      description: The counts are a table, in any format, with the columns `design`, `lineup`, `evaluations` and `detections`.
+      parameters:
+      - name: confidence
+        in: query
+        description: The intervals' coverage.
+        schema:
+          default: 0.95
+          maximum: 0.9999
+          minimum: 0.5
+          type: number
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Counts'
+          text/csv:
+            schema:
+              type: string
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Power'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/plot:
+    post:
+      operationId: plot
+      tags:
+      - pictures
+      summary: Draw a plot, with its verdict and the regions that caused it.
+      description: The headers `X-Verdict` and `X-P-Value` repeat what the picture states.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate.
+        schema:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal.
+        schema:
+          default: 0.1
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at.
+        schema:
+          default: 0.5
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          default: []
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: design
+        in: query
+        description: How the points are drawn. The default suits the plot.
+        schema:
+          enum:
+          - points
+          - scatter
+          - contour
+          - heatmap
+          - hexbin
+          - qq
+          - box
+          - scagnostics
+          type: string
+      - name: format
+        in: query
+        description: The picture's format.
+        schema:
+          default: png
+          enum:
+          - png
+          - svg
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlotJson'
+          text/csv:
+            schema:
+              type: string
+              examples:
+              - 'x,y
+
+                -10,100
+
+                -9,81
+
+                -8,64
+
+                -7,49
+
+                -6,36
+
+                -5,25
+
+                -4,16
+
+                -3,9
+
+                -2,4
+
+                -1,1
+
+                0,0
+
+                1,1
+
+                2,4
+
+                3,9
+
+                4,16
+
+                5,25
+
+                6,36
+
+                7,49
+
+                8,64
+
+                9,81
+
+                10,100
+
+                '
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/model:
     get:
       operationId: model
       tags:
       - status
       summary: Show the models' cards, the device in use and the limits.
+      security:
+      - {}
+      - token: []
       responses:
         '200':
           description: The answer.
@@ -419,6 +1524,30 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Deployment'
+        '401':
+          $ref: '#/components/responses/401'
+        '503':
+          $ref: '#/components/responses/503'
+  /metrics:
+    get:
+      operationId: metrics
+      tags:
+      - status
+      summary: Give Prometheus the metrics of all workers.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/401'
+        '503':
+          $ref: '#/components/responses/503'
   /health/live:
     get:
       operationId: live
@@ -446,10 +1575,305 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Health'
+  /v2:
+    get:
+      operationId: server_metadata
+      tags:
+      - protocol
+      summary: Name the server and the extensions that it speaks.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ServerMetadata'
+        '401':
+          $ref: '#/components/responses/protocol-401'
+        '503':
+          $ref: '#/components/responses/protocol-503'
+  /v2/health/live:
+    get:
+      operationId: server_live
+      tags:
+      - protocol
+      summary: Say that a worker answers.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Live'
+  /v2/health/ready:
+    get:
+      operationId: server_ready
+      tags:
+      - protocol
+      summary: Say that the service can classify.
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ready'
+  /v2/models/{name}/versions/{version}:
+    get:
+      operationId: version_metadata
+      tags:
+      - protocol
+      summary: List the model's tensors.
+      description: Send the inputs that make one plot, as the columns of a table would.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      - name: version
+        in: path
+        required: true
+        schema:
+          type: string
+        example: '1'
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelMetadata'
+        '401':
+          $ref: '#/components/responses/protocol-401'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+        '503':
+          $ref: '#/components/responses/protocol-503'
+  /v2/models/{name}:
+    get:
+      operationId: model_metadata
+      tags:
+      - protocol
+      summary: List the model's tensors.
+      description: Send the inputs that make one plot, as the columns of a table would.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelMetadata'
+        '401':
+          $ref: '#/components/responses/protocol-401'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+        '503':
+          $ref: '#/components/responses/protocol-503'
+  /v2/models/{name}/versions/{version}/ready:
+    get:
+      operationId: version_ready
+      tags:
+      - protocol
+      summary: Say that the model is ready.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      - name: version
+        in: path
+        required: true
+        schema:
+          type: string
+        example: '1'
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelReady'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+  /v2/models/{name}/ready:
+    get:
+      operationId: model_ready
+      tags:
+      - protocol
+      summary: Say that the model is ready.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelReady'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+  /v2/models/{name}/versions/{version}/infer:
+    post:
+      operationId: version_infer
+      tags:
+      - protocol
+      summary: Say whether a plot shows structure, from tensors and as tensors.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      - name: version
+        in: path
+        required: true
+        schema:
+          type: string
+        example: '1'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InferenceRequest'
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The JSON, then the binary tensors. `Inference-Header-Content-Length` gives the JSON's length.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InferenceResponse'
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+                description: The JSON, then the binary tensors. `Inference-Header-Content-Length` gives the JSON's length.
+        '400':
+          $ref: '#/components/responses/protocol-400'
+        '401':
+          $ref: '#/components/responses/protocol-401'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+        '408':
+          $ref: '#/components/responses/protocol-408'
+        '413':
+          $ref: '#/components/responses/protocol-413'
+        '415':
+          $ref: '#/components/responses/protocol-415'
+        '422':
+          $ref: '#/components/responses/protocol-422'
+        '503':
+          $ref: '#/components/responses/protocol-503'
+  /v2/models/{name}/infer:
+    post:
+      operationId: infer
+      tags:
+      - protocol
+      summary: Say whether a plot shows structure, from tensors and as tensors.
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+        example: plotsignal
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InferenceRequest'
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: The JSON, then the binary tensors. `Inference-Header-Content-Length` gives the JSON's length.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/InferenceResponse'
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+                description: The JSON, then the binary tensors. `Inference-Header-Content-Length` gives the JSON's length.
+        '400':
+          $ref: '#/components/responses/protocol-400'
+        '401':
+          $ref: '#/components/responses/protocol-401'
+        '404':
+          $ref: '#/components/responses/protocol-404'
+        '408':
+          $ref: '#/components/responses/protocol-408'
+        '413':
+          $ref: '#/components/responses/protocol-413'
+        '415':
+          $ref: '#/components/responses/protocol-415'
+        '422':
+          $ref: '#/components/responses/protocol-422'
+        '503':
+          $ref: '#/components/responses/protocol-503'
 components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed where PLOTSIGNAL_TOKEN is set.
   responses:
     '400':
       description: The body cannot be read.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '401':
+      description: The service has a token, and the request lacks it.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    '408':
+      description: The upload stalled.
       content:
         application/problem+json:
           schema:
@@ -472,6 +1896,60 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+    '503':
+      description: The service is busy. `Retry-After` says when to come back.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    protocol-401:
+      description: The service has a token, and the request lacks it.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-503:
+      description: The service is busy. `Retry-After` says when to come back.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-404:
+      description: There is no such model.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-400:
+      description: The body cannot be read.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-408:
+      description: The upload stalled.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-413:
+      description: The input is over a limit.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-415:
+      description: The body is in a format that is not read.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
+    protocol-422:
+      description: The input was read, but cannot be answered as asked.
+      content:
+        application/json:
+          schema:
+            $ref: '#/components/schemas/ProtocolError'
   schemas:
     Answer:
       description: Whether a plot shows structure.
@@ -559,6 +2037,99 @@ components:
       - warnings
       title: Answer
       type: object
+    BatchAnswer:
+      properties:
+        results:
+          description: Signals, then nulls, each strongest first; then errors.
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Judged'
+            - $ref: '#/components/schemas/Refused'
+          type: array
+        summary:
+          $ref: '#/components/schemas/Summary'
+        warnings:
+          description: On the batch as a whole, such as columns that were left out.
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+      required:
+      - results
+      - summary
+      - warnings
+      title: BatchAnswer
+      type: object
+    BatchJson:
+      anyOf:
+      - $ref: '#/components/schemas/ListedPlots'
+      - $ref: '#/components/schemas/PlotObject'
+      - items:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: object
+        type: array
+      - items:
+          items:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: array
+        type: array
+      description: A list of plots, or one table to split.
+      examples:
+      - plots:
+        - id: curve
+          x:
+          - -10
+          - -9
+          - -8
+          - -7
+          - -6
+          - -5
+          - -4
+          - -3
+          - -2
+          - -1
+          - 0
+          - 1
+          - 2
+          - 3
+          - 4
+          - 5
+          - 6
+          - 7
+          - 8
+          - 9
+          - 10
+          y:
+          - 100
+          - 81
+          - 64
+          - 49
+          - 36
+          - 25
+          - 16
+          - 9
+          - 4
+          - 1
+          - 0
+          - 1
+          - 4
+          - 9
+          - 16
+          - 25
+          - 36
+          - 49
+          - 64
+          - 81
+          - 100
+      title: BatchJson
     BoxCox:
       properties:
         power:
@@ -575,6 +2146,44 @@ components:
       - power
       - interval
       title: BoxCox
+      type: object
+    Count:
+      description: The viewers of one lineup in one design.
+      properties:
+        design:
+          examples:
+          - hexbin
+          type: string
+        lineup:
+          anyOf:
+          - type: string
+          - type: integer
+          examples:
+          - 1
+        evaluations:
+          examples:
+          - 20
+          type: integer
+        detections:
+          examples:
+          - 12
+          type: number
+      required:
+      - design
+      - lineup
+      - evaluations
+      - detections
+      title: Count
+      type: object
+    Counts:
+      properties:
+        counts:
+          items:
+            $ref: '#/components/schemas/Count'
+          type: array
+      required:
+      - counts
+      title: Counts
       type: object
     Deployment:
       properties:
@@ -595,6 +2204,32 @@ components:
       - models
       - limits
       title: Deployment
+      type: object
+    DesignPower:
+      properties:
+        design:
+          type: string
+        power:
+          description: The share of viewers who find the data, averaged over the lineups.
+          type: number
+        interval:
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          type: array
+        lineups:
+          type: integer
+        evaluations:
+          type: integer
+      required:
+      - design
+      - power
+      - interval
+      - lineups
+      - evaluations
+      title: DesignPower
       type: object
     Diagnostics:
       description: What classical statistics makes of a least-squares line through the plot. What does not apply is null.
@@ -658,6 +2293,68 @@ components:
       - advice
       title: Diagnostics
       type: object
+    Difference:
+      properties:
+        designs:
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: string
+          - type: string
+          type: array
+        difference:
+          description: The first design's power less the second's.
+          type: number
+        interval:
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          type: array
+        p_value:
+          description: Two-sided, and not adjusted for the other pairs.
+          type: number
+        shared_lineups:
+          type: integer
+      required:
+      - designs
+      - difference
+      - interval
+      - p_value
+      - shared_lineups
+      title: Difference
+      type: object
+    Evaluation:
+      description: The classifier's view of a lineup. Panels are counted from 1, in reading order.
+      properties:
+        pick:
+          description: The panel that is furthest from its null.
+          type: integer
+        ranking:
+          description: The panels that were judged, from the most structured to the least.
+          items:
+            type: integer
+          type: array
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: 'With `position`: the share of the panels that score at least as high as that one.'
+        panels:
+          description: Each panel's own answer. Any number of them may be signal.
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Answer'
+            - $ref: '#/components/schemas/Unjudged'
+          type: array
+      required:
+      - pick
+      - ranking
+      - panels
+      title: Evaluation
+      type: object
     Features:
       description: The nine scagnostics, each from 0 to 1, and Pearson's correlation.
       properties:
@@ -702,6 +2399,96 @@ components:
           type: string
       title: Health
       type: object
+    InferenceRequest:
+      examples:
+      - inputs:
+        - data:
+          - 0
+          - 1
+          - 2
+          - 3
+          - 4
+          - 5
+          - 6
+          - 7
+          - 8
+          - 9
+          - 10
+          - 11
+          datatype: FP64
+          name: x
+          shape:
+          - 12
+        - data:
+          - 0
+          - 1
+          - 4
+          - 9
+          - 16
+          - 25
+          - 36
+          - 49
+          - 64
+          - 81
+          - 100
+          - 121
+          datatype: FP64
+          name: y
+          shape:
+          - 12
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+        parameters:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: The options of `/v1/classify`.
+        inputs:
+          items:
+            $ref: '#/components/schemas/InputTensor'
+          minItems: 1
+          type: array
+        outputs:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/RequestedOutput'
+            maxItems: 100
+            type: array
+          - type: 'null'
+          default: null
+      required:
+      - inputs
+      title: InferenceRequest
+      type: object
+    InferenceResponse:
+      properties:
+        model_name:
+          default: plotsignal
+          type: string
+        model_version:
+          type: string
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: The id of the request.
+        outputs:
+          description: Named like the fields of the answer of `/v1/classify`.
+          items:
+            $ref: '#/components/schemas/OutputTensor'
+          type: array
+      required:
+      - model_version
+      - outputs
+      title: InferenceResponse
+      type: object
     Input:
       description: How the request was read.
       properties:
@@ -745,6 +2532,196 @@ components:
       - columns
       title: Input
       type: object
+    InputTensor:
+      properties:
+        name:
+          description: A column's name, `reference.` and a column's name, `points`, or `image`.
+          type: string
+        shape:
+          items:
+            minimum: 0
+            type: integer
+          maxItems: 8
+          type: array
+        datatype:
+          enum:
+          - BOOL
+          - UINT8
+          - UINT16
+          - UINT32
+          - UINT64
+          - INT8
+          - INT16
+          - INT32
+          - INT64
+          - FP16
+          - FP32
+          - FP64
+          - BYTES
+          type: string
+        parameters:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+        data:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          default: null
+          description: Left out of a binary tensor.
+      required:
+      - name
+      - shape
+      - datatype
+      title: InputTensor
+      type: object
+    Judged:
+      description: One plot's answer. Its verdict rests on `p_adjusted`.
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          description: The plot's `id`, the group's label, the column's name, or `y~x`.
+        verdict:
+          enum:
+          - signal
+          - 'null'
+          type: string
+        signal:
+          description: Whether the verdict is `signal`.
+          type: boolean
+        probabilities:
+          $ref: '#/components/schemas/Probabilities'
+        p_value:
+          description: How often a null plot scores as high.
+          type: number
+        p_adjusted:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: The p-value adjusted for the other plots of a batch. The verdict then uses it.
+        effect_size:
+          description: From 0 to 1; the size of the correlation, for a Gaussian line.
+          type: number
+        pattern:
+          enum:
+          - none
+          - linear
+          - nonlinear
+          - heteroskedastic
+          - clusters
+          - bias
+          - non_normal
+          - other
+          type: string
+        features:
+          anyOf:
+          - $ref: '#/components/schemas/Features'
+          - type: 'null'
+          description: Null when the predictions are constant.
+        input:
+          $ref: '#/components/schemas/Input'
+        model:
+          $ref: '#/components/schemas/ModelUsed'
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+        shape:
+          anyOf:
+          - $ref: '#/components/schemas/Shape'
+          - type: 'null'
+          default: null
+          description: 'With `include=shape`: the likeliest of 14 shapes.'
+        forest:
+          anyOf:
+          - $ref: '#/components/schemas/Probabilities'
+          - type: 'null'
+          default: null
+          description: 'With `include=forest`: the opinion of a random forest on the features.'
+        points:
+          anyOf:
+          - $ref: '#/components/schemas/Points'
+          - type: 'null'
+          default: null
+          description: 'With `include=points`: the points judged. An image''s are in its pixels, y down.'
+        diagnostics:
+          anyOf:
+          - $ref: '#/components/schemas/Diagnostics'
+          - type: 'null'
+          default: null
+          description: 'With `include=diagnostics`: classical tests, outliers and advice.'
+      required:
+      - id
+      - verdict
+      - signal
+      - probabilities
+      - p_value
+      - effect_size
+      - pattern
+      - features
+      - input
+      - model
+      - warnings
+      title: Judged
+      type: object
+    Jury:
+      additionalProperties: false
+      description: How many people found the data's panel.
+      properties:
+        evaluations:
+          description: People who saw the lineup.
+          examples:
+          - 11
+          maximum: 1000000
+          minimum: 1
+          type: integer
+        detections:
+          description: Those who picked the data. Someone who picked k panels counts 1/k.
+          examples:
+          - 4
+          minimum: 0
+          type: number
+        size:
+          default: 20
+          description: The number of panels.
+          maximum: 10000
+          minimum: 2
+          type: integer
+        dirichlet_alpha:
+          anyOf:
+          - maximum: 1000000.0
+            minimum: 1.0e-06
+            type: number
+          - type: 'null'
+          default: null
+          description: How alike the panels are in appeal, if all saw the same lineup.
+      required:
+      - evaluations
+      - detections
+      title: Jury
+      type: object
+    JuryVerdict:
+      properties:
+        p_value:
+          description: The chance of at least so many detections, were the data null.
+          type: number
+        method:
+          enum:
+          - binomial
+          - beta-binomial
+          type: string
+      required:
+      - p_value
+      - method
+      title: JuryVerdict
+      type: object
     Limits:
       description: What one request may hold.
       properties:
@@ -773,12 +2750,207 @@ components:
           description: The most values in a JSON body, counted before parsing.
           exclusiveMinimum: 0
           type: integer
+        max_batch_plots:
+          default: 1000
+          description: The most plots of a batch.
+          exclusiveMinimum: 0
+          type: integer
+        max_batch_points:
+          default: 50000000
+          description: The most points of a batch, over all its plots and their references.
+          exclusiveMinimum: 0
+          type: integer
         max_pixels:
           default: 40000000
           description: The largest image.
           exclusiveMinimum: 0
           type: integer
       title: Limits
+      type: object
+    Lineup:
+      description: A plot among null plots.
+      properties:
+        panels:
+          items:
+            $ref: '#/components/schemas/Panel-Output'
+          type: array
+        position:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: The data's panel, counted from 1. Null in a Rorschach lineup.
+        seed:
+          type: integer
+        null_method:
+          enum:
+          - permute
+          - rotate
+          - parametric
+          - bootstrap
+          - distribution
+          type: string
+        kind:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+        judge:
+          anyOf:
+          - enum:
+            - distribution
+            - mean
+            - quantile
+            type: string
+          - type: 'null'
+          default: null
+          description: 'For residuals: what is null in the other panels.'
+        tau:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: With `judge=quantile`.
+      required:
+      - panels
+      - position
+      - seed
+      - null_method
+      - kind
+      title: Lineup
+      type: object
+    ListedPlot:
+      additionalProperties: true
+      description: A plot, as a single request would send it. Its own options outrank those of the batch.
+      properties:
+        points:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The rows, as records or as [x, y] pairs.
+        image:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A plot image in base64, bare or as a data URL.
+        reference:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The model's good days, with the same columns.
+        id:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          default: null
+          description: Names the result. It is the position, from 1, if left out.
+      title: ListedPlot
+      type: object
+    ListedPlots:
+      additionalProperties: true
+      properties:
+        plots:
+          items:
+            $ref: '#/components/schemas/ListedPlot'
+          type: array
+        reference:
+          anyOf:
+          - items:
+              additionalProperties:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: object
+            type: array
+          - items:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: For each plot that has no reference of its own.
+      required:
+      - plots
+      title: ListedPlots
+      type: object
+    Live:
+      properties:
+        live:
+          default: true
+          type: boolean
+      title: Live
       type: object
     Measurement:
       description: A plot's features, without a verdict.
@@ -814,6 +2986,43 @@ components:
       - labels
       - card
       title: ModelCard
+      type: object
+    ModelMetadata:
+      properties:
+        name:
+          type: string
+        versions:
+          items:
+            type: string
+          type: array
+        platform:
+          type: string
+        inputs:
+          items:
+            $ref: '#/components/schemas/TensorMetadata'
+          type: array
+        outputs:
+          items:
+            $ref: '#/components/schemas/TensorMetadata'
+          type: array
+      required:
+      - name
+      - versions
+      - platform
+      - inputs
+      - outputs
+      title: ModelMetadata
+      type: object
+    ModelReady:
+      properties:
+        ready:
+          default: true
+          type: boolean
+        name:
+          type: string
+      required:
+      - name
+      title: ModelReady
       type: object
     ModelUsed:
       properties:
@@ -864,6 +3073,132 @@ components:
       - t
       - p_adjusted
       title: Outlier
+      type: object
+    OutputTensor:
+      properties:
+        name:
+          type: string
+        shape:
+          items:
+            type: integer
+          type: array
+        datatype:
+          enum:
+          - BOOL
+          - UINT8
+          - UINT16
+          - UINT32
+          - UINT64
+          - INT8
+          - INT16
+          - INT32
+          - INT64
+          - FP16
+          - FP32
+          - FP64
+          - BYTES
+          type: string
+        parameters:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: The `binary_data_size` of a binary tensor.
+        data:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          default: null
+          description: Left out of a binary tensor.
+      required:
+      - name
+      - shape
+      - datatype
+      title: OutputTensor
+      type: object
+    Panel-Input:
+      description: Points from left to right. Times are in ISO 8601.
+      properties:
+        x:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - items:
+              type: string
+            type: array
+        y:
+          items:
+            type: number
+          type: array
+        group:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `group`: each point''s label.'
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/Panel-Input'
+          - type: 'null'
+          default: null
+          description: 'With a reference: the rows that serve as this panel''s.'
+      required:
+      - x
+      - y
+      title: Panel
+      type: object
+    Panel-Output:
+      description: Points from left to right. Times are in ISO 8601.
+      properties:
+        x:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - items:
+              type: string
+            type: array
+        y:
+          items:
+            type: number
+          type: array
+        group:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `group`: each point''s label.'
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/Panel-Output'
+          - type: 'null'
+          default: null
+          description: 'With a reference: the rows that serve as this panel''s.'
+      required:
+      - x
+      - y
+      title: Panel
+      type: object
+    Panels:
+      additionalProperties: true
+      description: Tables of points, one a panel. Options may stand beside them.
+      properties:
+        panels:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Panel-Input'
+            - $ref: '#/components/schemas/Points'
+          type: array
+      required:
+      - panels
+      title: Panels
       type: object
     PlotJson:
       anyOf:
@@ -1024,6 +3359,27 @@ components:
       - y
       title: Points
       type: object
+    Power:
+      description: Designs from the most powerful to the least, and each pair of them.
+      properties:
+        designs:
+          items:
+            $ref: '#/components/schemas/DesignPower'
+          type: array
+        differences:
+          items:
+            $ref: '#/components/schemas/Difference'
+          type: array
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+      required:
+      - designs
+      - differences
+      - warnings
+      title: Power
+      type: object
     Probabilities:
       description: The chances of structure and of none, from even prior odds. They sum to 1.
       properties:
@@ -1059,6 +3415,69 @@ components:
       - detail
       title: Problem
       type: object
+    ProtocolError:
+      description: Why there is no answer, in the Open Inference Protocol.
+      properties:
+        error:
+          description: The code, a colon, and the detail.
+          type: string
+      required:
+      - error
+      title: ProtocolError
+      type: object
+    Ready:
+      properties:
+        ready:
+          default: true
+          type: boolean
+      title: Ready
+      type: object
+    Refused:
+      description: A plot that could not be judged.
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          description: The plot's `id`, the group's label, the column's name, or `y~x`.
+        error:
+          $ref: '#/components/schemas/service__batch__schemas__Refusal'
+      required:
+      - id
+      - error
+      title: Refused
+      type: object
+    RequestedOutput:
+      properties:
+        name:
+          type: string
+        parameters:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+      required:
+      - name
+      title: RequestedOutput
+      type: object
+    ServerMetadata:
+      properties:
+        name:
+          type: string
+        version:
+          type: string
+        extensions:
+          items:
+            type: string
+          type: array
+      required:
+      - name
+      - version
+      - extensions
+      title: ServerMetadata
+      type: object
     Shape:
       properties:
         label:
@@ -1071,6 +3490,51 @@ components:
       - label
       - probabilities
       title: Shape
+      type: object
+    Summary:
+      description: How many results there are of each sort.
+      properties:
+        signal:
+          type: integer
+        'null':
+          type: integer
+        error:
+          type: integer
+      required:
+      - signal
+      - 'null'
+      - error
+      title: Summary
+      type: object
+    TensorMetadata:
+      properties:
+        name:
+          type: string
+        datatype:
+          enum:
+          - BOOL
+          - UINT8
+          - UINT16
+          - UINT32
+          - UINT64
+          - INT8
+          - INT16
+          - INT32
+          - INT64
+          - FP16
+          - FP32
+          - FP64
+          - BYTES
+          type: string
+        shape:
+          items:
+            type: integer
+          type: array
+      required:
+      - name
+      - datatype
+      - shape
+      title: TensorMetadata
       type: object
     Test:
       properties:
@@ -1085,4 +3549,39 @@ components:
       - statistic
       - p_value
       title: Test
+      type: object
+    Unjudged:
+      description: A panel of an image in which too little could be seen.
+      properties:
+        error:
+          $ref: '#/components/schemas/service__lineups__schemas__Refusal'
+      required:
+      - error
+      title: Unjudged
+      type: object
+    service__batch__schemas__Refusal:
+      description: What the plot would have got alone.
+      properties:
+        status:
+          type: integer
+        code:
+          type: string
+        detail:
+          type: string
+      required:
+      - status
+      - code
+      - detail
+      title: Refusal
+      type: object
+    service__lineups__schemas__Refusal:
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+      required:
+      - code
+      - detail
+      title: Refusal
       type: object

@@ -1,5 +1,6 @@
 """Fits the process to its container. Nothing heavy is imported here: the libraries read these variables on import."""
 
+import ctypes
 import math
 import os
 import tempfile
@@ -7,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 CGROUP = Path("/sys/fs/cgroup")
+#: From glibc's malloc.h.
+M_ARENA_MAX = -8
 
 
 def available_cpus(cgroup: Path = CGROUP) -> int:
@@ -27,7 +30,7 @@ def scratch_folder() -> Path:
 
 
 def configure_libraries(threads: int) -> None:
-    """Size the thread pools, which otherwise follow the host's cores, and give numba and matplotlib somewhere to write."""
+    """Size the thread pools, which otherwise follow the host's cores, and give caches somewhere to go."""
     os.environ.setdefault("POLARS_MAX_THREADS", str(threads))
     # Our matrices are a few columns wide, so a BLAS pool would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -46,3 +49,15 @@ def private_folder(parent: Path) -> Path:
     if status.st_uid == os.getuid() and not status.st_mode & 0o077:
         return folder
     return Path(tempfile.mkdtemp(prefix="plotsignal-", dir=parent))
+
+
+def share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each would keep the peak of the largest request that it served."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def return_free_memory() -> None:
+    """Hand freed memory back to the system. Like `share_one_heap`, it does nothing without glibc."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)

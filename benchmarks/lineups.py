@@ -1,0 +1,219 @@
+"""Every figure of docs/lineups.md and docs/pictures.md.
+
+    python -m benchmarks.lineups DATA [--only studies|nulls|images|power|speed] [--draws N]
+
+DATA is the folder that holds `human-studies` and `real-plots`. They are test sets, and nothing is tuned on them.
+"""
+
+import argparse
+import io
+import json
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.lineup_nulls import CELLS, Draw, fitted_by_least_squares
+from benchmarks.serving import serve
+from benchmarks.speed import Client, as_json, draw, median_seconds
+from benchmarks.verdict.judge import p_values, residual_plot, stream
+from benchmarks.verdict.studies import Record, found, read
+from service import images
+from service.arrays import Floats
+from service.figures.lineup import draw_lineup
+from service.figures.options import Design
+from service.inference.evidence import Evidence
+from service.inputs.json_table import json_table
+from service.lineups import build, jury, power
+from service.lineups.evaluate import evaluate, rank_panels, weigh_panels
+from service.lineups.schemas import EvaluateOptions, Jury, LineupOptions
+from service.models import ModelStore
+from service.options import Options
+from service.plot import Plot
+from service.settings import Limits
+
+LIMITS = Limits()
+Row = tuple[object, ...]
+
+
+def pick(panels: list[Plot], models: ModelStore, options: Options | None = None) -> int:
+    weighed = weigh_panels(panels, options or Options(), LIMITS, models)
+    return rank_panels(panels, {k: found for k, found in enumerate(weighed, 1) if isinstance(found, Evidence)})[0]
+
+
+def people(records: list[Record], field: str = "detections") -> str:
+    """The true panels that one person finds on average, and that the most votes find (a tie counts in part)."""
+    average = sum(r[field] / r["evaluations"] for r in records)
+    votes = [(np.array(r["picks"]), r["position"] - 1) for r in records]
+    crowd = sum((picks[true] == picks.max()) / np.sum(picks == picks.max()) for picks, true in votes)
+    return f"average person {average:.1f}, crowd {crowd:.1f}"
+
+
+def rejections(records: list[Record], plots: Iterator[Plot], models: ModelStore) -> Row:
+    return int((p_values(plots, models) <= 0.05).sum()), f"people {found(records, 'visual_p')}"
+
+
+def studies(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
+    yield "Study", "plotsignal", "People", "Others"
+    turk = [r for r in read(folder, "majumder2013_turk2") if r["x"] and r["kind"] != "null"]
+    hits = strongest = 0
+    for r in turk:
+        x, ys = np.array(r["x"], float), np.insert(np.array(r["null_y"], float), r["position"] - 1, r["y"], axis=0)
+        hits += pick([Plot(x, y) for y in ys], models) == r["position"]
+        strongest += np.abs(np.corrcoef(x, ys)[0, 1:]).argmax() + 1 == r["position"]
+    yield f"Majumder, true panel of {len(turk)}", hits, people(turk), f"largest correlation {strongest}"
+    plots = (Plot(np.array(r["x"], float), np.array(r["y"], float)) for r in turk)
+    yield "Majumder, rejections", *rejections(turk, plots, models), f"t test {found(turk, 'conventional_p')}"
+
+    records, packed = read(folder, "li2024_residual_lineups"), np.load(folder / "human-studies/li2024_panels.npz")
+    quantised, offsets = packed["hi"].astype(np.int16) * 256 + packed["lo"], packed["offsets"]
+    for index, r in enumerate(records):
+        ys: Floats = quantised[offsets[index] : offsets[index + 1]].reshape(20, -1) * math.sqrt(
+            np.mean(np.square(r["y"]))
+        )
+        r["ours"] = pick([residual_plot(np.array(r["x"], float), y / 256) for y in ys], models)
+    for kind in sorted({r["kind"] for r in records}):
+        part = [r for r in records if r["kind"] == kind and not r["attention_check"]]
+        hits, autovi = sum(r["ours"] == r["position"] for r in part), sum(r["autovi_rank"] == 1 for r in part)
+        yield f"Li, {kind}, true panel of {len(part)}", hits, people(part, "weighted_detections"), f"autovi {autovi}"
+        others = f"autovi {found(part, 'autovi_p')}, the matching test {found(part, 'conventional_p')}"
+        yield f"Li, {kind}, rejections", *rejections(part, residual_plots(part), models), others
+    zhang = [r for r in read(folder, "zhang2018_heteroskedasticity") if r["x"]]
+    others = f"White's test {found(zhang, 'conventional_p')}, her network {sum(r['cnn_p_null'] < 0.5 for r in zhang)}"
+    yield f"Zhang, rejections of {len(zhang)}", *rejections(zhang, residual_plots(zhang), models), others
+
+    counts = (
+        Jury(evaluations=r["evaluations"], detections=r["weighted_detections"], dirichlet_alpha=r["dirichlet_alpha"])
+        for r in records
+    )
+    errors = [abs(jury.verdict(seen).p_value / r["visual_p"] - 1) for seen, r in zip(counts, records, strict=True)]
+    yield f"Li's {len(records):,} beta-binomial p-values, largest relative error", f"{max(errors):.1e}", "", ""
+
+
+def residual_plots(records: list[Record]) -> Iterator[Plot]:
+    return (residual_plot(np.array(r["x"], float), np.array(r["y"], float)) for r in records)
+
+
+def pick_rate(name: str, data: Draw, options: dict[str, Any], models: ModelStore, draws: int) -> float:
+    rng, hits = stream("lineup", name), 0
+    asked = LineupOptions(**options)
+    for turn in range(draws):
+        hidden = build.hide(data(rng, (50, 100, 300)[turn % 3]), asked, LIMITS)
+        hits += (
+            pick(hidden.panels, models, Options(judge=hidden.case.judge or "auto", tau=asked.tau)) == hidden.position
+        )
+    return hits / draws
+
+
+def nulls(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
+    yield "Null data", "Options", f"True panel picked (5% ± {1.96 * math.sqrt(0.05 * 0.95 / draws):.1%})"
+    for name, data, options in CELLS:
+        shown = ", ".join(f"`{option}={value}`" for option, value in options.items()) or "default"
+        yield name, shown, f"{pick_rate(name + shown, data, options, models, draws):.1%}"
+
+
+def clear_signal(rng: Generator, turn: int) -> Plot:
+    n = int(rng.integers(50, 400))
+    x, e = rng.uniform(-1, 1, n) if rng.random() < 0.5 else rng.normal(0, 0.5, n), rng.normal(size=n)
+    if turn % 4 == 0:
+        return Plot(x, 2 * x + e)
+    if turn % 4 == 1:
+        return Plot(x, 1.5 * np.sin(5 * x) + e)
+    return fitted_by_least_squares(x, 4 * x**2 + e if turn % 4 == 2 else e * np.exp(1.5 * x))
+
+
+def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
+    yield "Image", "Result"
+    rng, same, count = stream("lineup pictures"), 0, 0
+    while count < draws // 10:
+        hidden = build.hide(plot := clear_signal(rng, count), LineupOptions(), LIMITS)
+        if p_values([plot], models)[0] <= 1e-4:
+            png = draw_lineup(hidden.panels, hidden.case, None, "png", True)
+            panels = images.read_panels(png, plot.kind, models, LIMITS.max_pixels)
+            same, count = same + (len(panels) == 20 and pick(panels, models) == pick(hidden.panels, models)), count + 1
+    yield "Our own PNG gives the pick of its points (p ≤ 0.0001)", f"{same} of {count}"
+    for name in ("r01.png", "r26.png"):
+        panels = images.read_panels((folder / "real-plots" / name).read_bytes(), "scatter", models, LIMITS.max_pixels)
+        yield name, f"{len(panels)} panels, pick {evaluate(panels, EvaluateOptions(), LIMITS, models).pick}"
+
+
+def coverage(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
+    """Difficulty varies by 1.5 in log odds between lineups, and by 0.5 between the designs of one lineup."""
+    yield "Lineups", "Viewers of each", "95% interval holds the power", "Holds the difference"
+    rng = stream("design power")
+
+    def chances(lineups: int) -> Floats:
+        log_odds = np.array([[0.8], [-0.4]]) + rng.normal(0, 1.5, lineups) + rng.normal(0, 0.5, (2, lineups))
+        return 1 / (1 + np.exp(-log_odds))
+
+    truth = dict(zip("ab", chances(10**6).mean(axis=1), strict=True))
+    for lineups, viewers in ((4, 20), (10, 10), (30, 20)):
+        held = np.zeros(2)
+        for _ in range(draws):
+            counts = {"design": ["a"] * lineups + ["b"] * lineups, "lineup": list(range(lineups)) * 2}
+            seen = rng.binomial(viewers, chances(lineups)).ravel().tolist()
+            table = json_table({**counts, "evaluations": [viewers] * len(seen), "detections": seen}, LIMITS)
+            answer = power.compare(table, 0.95)
+            first, (gap,) = next(found for found in answer.designs if found.design == "a"), answer.differences
+            true_gap = truth[gap.designs[0]] - truth[gap.designs[1]]
+            held += first.interval[0] <= truth["a"] <= first.interval[1], gap.interval[0] <= true_gap <= gap.interval[1]
+        yield lineups, viewers, *(f"{share:.1%}" for share in held / draws)
+
+
+def scatterplot(points: Floats) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    figure.subplots().scatter(*points)
+    figure.savefig(io.BytesIO(), format="png")
+
+
+def speed(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
+    yield "Over HTTP", "Time", "In yardsticks"
+    points = draw("line", 300)
+    body, yardstick = as_json(points), partial(scatterplot, points)
+    residuals = fitted_by_least_squares(*points)
+    with serve() as server:
+        send = Client(server).send
+
+        def timed(name: str, path: str, body: bytes, other: Callable[[], object], unit: str, rounds: int = 25) -> Row:
+            seconds, others = median_seconds([partial(send, path, body), other], rounds)
+            return name, f"{seconds * 1e3:.0f} ms", f"{seconds / others:.2f} {unit}"
+
+        for route, what in (("plot?", "Picture"), ("lineup?format=png&", "Lineup")):
+            for design in get_args(Design):
+                yield timed(f"{what}, `{design}`", f"/v1/{route}design={design}", body, yardstick, "scatterplots")
+        fitted = as_json(np.array([residuals.x, residuals.y]), ("fitted", "residuals"))
+        yield timed("Lineup of least-squares residuals", "/v1/lineup?format=png", fitted, yardstick, "scatterplots")
+        panels = json.dumps({"panels": json.loads(send("/v1/lineup", body))["panels"]}).encode()
+        single = partial(send, "/v1/classify", as_json(draw("gaussian", 300)))
+        yield timed("Evaluate 20 panels", "/v1/lineup/evaluate", panels, single, "single requests", 100)
+        large = as_json(draw("line", 10**6))
+        single = partial(send, "/v1/classify", large)
+        yield timed("Picture of a million points", "/v1/plot", large, single, "classifications", 3)
+        yield timed("Diagnostics of a million", "/v1/classify?include=diagnostics", large, single, "classifications", 3)
+
+
+PARTS = {"studies": studies, "nulls": nulls, "images": pictures, "power": coverage, "speed": speed}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--draws", type=int, default=1000, help="simulations for each row")
+    arguments, models = parser.parse_args(), ModelStore()
+    for name in [arguments.only] if arguments.only else PARTS:
+        for number, row in enumerate(PARTS[name](arguments.data, models, arguments.draws)):
+            print(
+                "| " + " | ".join(map(str, row)) + " |" + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True
+            )
+        print()
+
+
+if __name__ == "__main__":
+    main()

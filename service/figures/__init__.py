@@ -1,0 +1,1 @@
+"""Pictures of plots and lineups. Only `options` may be imported at start-up: the rest brings in matplotlib."""
