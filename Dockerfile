@@ -5,16 +5,30 @@ COPY model_store model_store
 COPY service service
 RUN python -m venv /opt/plotsignal && /opt/plotsignal/bin/pip install --no-cache-dir .
 
-# Runs with `docker run --read-only`: the compiled kernels and gunicorn's heartbeat go to /dev/shm.
-FROM python:3.12-slim AS cpu
-COPY --from=build /opt/plotsignal /opt/plotsignal
+# The two builds of onnxruntime overwrite each other. The extras bring CUDA and cuDNN, so the host needs only a driver.
+FROM build AS build-gpu
+RUN /opt/plotsignal/bin/pip uninstall --yes onnxruntime \
+    && /opt/plotsignal/bin/pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]==1.32.0"
+
+# Runs with `docker run --read-only`: compiled kernels, metrics and gunicorn's heartbeat go to /dev/shm.
+FROM python:3.12-slim AS base
 ENV PATH=/opt/plotsignal/bin:$PATH \
     PLOTSIGNAL_HOST=0.0.0.0 \
     PLOTSIGNAL_PORT=8000
 USER 10001:10001
 EXPOSE 8000
 # The start period covers compiling the kernels.
-HEALTHCHECK --interval=15s --timeout=5s --start-period=120s \
-    CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/health/ready' % os.environ['PLOTSIGNAL_PORT'], timeout=4)"]
+HEALTHCHECK --interval=15s --timeout=10s --start-period=300s \
+    CMD ["python", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['PLOTSIGNAL_PORT'])); c.request('GET', '/health/ready'); assert c.getresponse().status == 200"]
 ENTRYPOINT ["plotsignal"]
 CMD ["serve"]
+
+FROM base AS gpu
+COPY --from=build-gpu /opt/plotsignal /opt/plotsignal
+ENV PLOTSIGNAL_DEVICE=cuda \
+    NVIDIA_VISIBLE_DEVICES=all \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility
+
+# Last, so that it is the default target.
+FROM base AS cpu
+COPY --from=build /opt/plotsignal /opt/plotsignal

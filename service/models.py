@@ -14,6 +14,11 @@ from pydantic import BaseModel, ValidationError
 from model_store import BUNDLED
 
 Shape = list[int | None]
+Device = Literal["cpu", "cuda"]
+
+CUDA = "CUDAExecutionProvider"
+#: CUDA has no kernel for a tree ensemble.
+CPU_ONLY = ("forest",)
 
 
 class ModelError(Exception):
@@ -37,7 +42,7 @@ class Manifest(BaseModel):
 class Model:
     """One opened model folder. Open it after forking: a session's threads do not survive a fork."""
 
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, threads: int = 1, device: Device = "cpu") -> None:
         self.folder = folder
         try:
             self.manifest = Manifest.model_validate_json((folder / "manifest.json").read_bytes())
@@ -55,7 +60,7 @@ class Model:
             ) from error
         if self.manifest.name != folder.name:
             raise ModelError(f"{folder} holds the model '{self.manifest.name}', not '{folder.name}'.")
-        self._session = open_session(folder / "model.onnx", threads)
+        self._session = open_session(folder / "model.onnx", threads, device)
         if (found := shapes(self._session.get_inputs())) != self.manifest.inputs:
             raise ModelError(f"{folder}: the network takes {found}, but the manifest says {self.manifest.inputs}.")
 
@@ -74,11 +79,14 @@ class Model:
 class ModelStore:
     """Every model of a folder, by name."""
 
-    def __init__(self, folder: Path = BUNDLED, threads: int = 1) -> None:
+    def __init__(self, folder: Path = BUNDLED, threads: int = 1, device: Device = "cpu") -> None:
         self.folder = folder
-        self.device = "cpu"
+        self.device = device
+        if device == "cuda":
+            load_cuda()
         self._models = {
-            path.parent.name: Model(path.parent, threads) for path in sorted(folder.glob("*/manifest.json"))
+            path.parent.name: Model(path.parent, threads, "cpu" if path.parent.name in CPU_ONLY else device)
+            for path in sorted(folder.glob("*/manifest.json"))
         }
 
     def __getitem__(self, name: str) -> Model:
@@ -98,12 +106,33 @@ def shapes(tensors: list[onnxruntime.NodeArg]) -> dict[str, Shape]:
     return {t.name: [size if isinstance(size, int) else None for size in t.shape] for t in tensors}
 
 
-def open_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def has_cuda_build() -> bool:
+    """Whether this is the GPU build of onnxruntime, which says nothing of there being a GPU."""
+    return CUDA in onnxruntime.get_available_providers()
+
+
+def load_cuda() -> None:
+    if not has_cuda_build():
+        raise ModelError(
+            "This onnxruntime is built without CUDA. Uninstall both onnxruntime and onnxruntime-gpu, "
+            "which overwrite each other, and install 'onnxruntime-gpu[cuda,cudnn]'."
+        )
+    onnxruntime.preload_dlls()
+
+
+def open_session(path: Path, threads: int, device: Device) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # The default pool follows the host's cores, not the container's quota, and spins while idle.
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # TF32 would move the scores away from the CPU's, on which they were calibrated. Images come in every size, and by
+    # default cuDNN times all its algorithms for each new one.
+    cuda = [(CUDA, {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"})] if device == "cuda" else []
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        # With the fallback, a session that fails on the GPU is silently rebuilt on the CPU, even in mid-run.
+        session = onnxruntime.InferenceSession(path, options, [*cuda, "CPUExecutionProvider"], enable_fallback=0)
     except Exception as error:  # onnxruntime's errors share no narrower base class
         raise ModelError(f"onnxruntime cannot open {path}: {error}") from error
+    if cuda and CUDA not in session.get_providers():
+        raise ModelError("onnxruntime could not load CUDA. It needs a GPU and its driver, CUDA 13 and cuDNN 9.")
+    return session

@@ -12,6 +12,7 @@ from service.plot import Kind
 
 Extra = Literal["shape", "forest", "points", "diagnostics"]
 DecimalMark = Literal["point", "comma"]
+MAX_MONITOR_LENGTH = 100
 
 
 def split_commas(value: object) -> object:
@@ -47,6 +48,9 @@ class Options(BaseModel):
     )
     judge: Literal["auto", Judge] = Field(default="auto", description="Which property of the residuals is judged.")
     tau: float = Field(default=Criteria.tau, gt=0, lt=1, description="The quantile that `judge=quantile` looks at.")
+    monitor: str | None = Field(
+        default=None, min_length=1, max_length=MAX_MONITOR_LENGTH, description="A label for this check's metrics."
+    )
     include: Annotated[tuple[Extra, ...], BeforeValidator(split_commas)] = Field(
         default=(), description="Extra fields of the answer, separated by commas."
     )

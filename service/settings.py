@@ -1,8 +1,9 @@
 """Settings. Each is also an environment variable: `max_points` is `PLOTSIGNAL_MAX_POINTS`."""
 
 from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from model_store import BUNDLED
@@ -34,7 +35,13 @@ class Settings(BaseSettings, Limits):
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on.")
     workers: int = Field(default_factory=available_cpus, gt=0, description="Processes; one for each CPU of the quota.")
-    threads: int = Field(default=4, gt=0, description="Requests that one worker holds at a time.")
+    max_requests: int = Field(default=64, gt=0, description="Requests that one worker holds at a time.")
+    queue_seconds: float = Field(default=10, gt=0, description="How long a request may wait for its turn.")
+    upload_seconds: float = Field(default=10, gt=0, description="How long an upload may stall.")
+    token: SecretStr | None = Field(default=None, description="The bearer token that callers must send.")
+    log_requests: bool = Field(default=True, description="Whether each request gets a line in the log.")
+    max_monitors: int = Field(default=200, ge=0, description="The most monitor labels that get metrics.")
+    device: Literal["auto", "cpu", "cuda"] = Field(default="auto", description="Where the networks run.")
     model_dir: Path = Field(default=BUNDLED, description="The folder of model folders.")
 
     @property

@@ -11,7 +11,7 @@ from service import images
 from service.classify import classify
 from service.errors import Unusable
 from service.inputs.plots import normal_quantiles
-from service.models import ModelStore
+from service.models import Device, ModelError, ModelStore, has_cuda_build
 from service.options import Options
 from service.plot import Plot
 from service.settings import Limits, Settings
@@ -21,12 +21,37 @@ REQUIRED_MODELS = ("verdict", "residual", "profile", "qq", "pattern", "shape", "
 
 
 def open_models(settings: Settings, threads: int) -> ModelStore:
-    """The models, after one real inference. Raises `ModelError`."""
-    models = ModelStore(settings.model_dir, threads)
+    """The models, on the device of the settings, after one real inference. Raises `ModelError`."""
+    if settings.device == "auto" and has_cuda_build():
+        with suppress(ModelError):
+            return open_models(settings.model_copy(update={"device": "cuda"}), threads)
+    models = ModelStore(settings.model_dir, threads, "cuda" if settings.device == "cuda" else "cpu")
     for name in REQUIRED_MODELS:
         models[name]
-    classify(curve(300), Options(), Limits(), models)
+    try:
+        classify(curve(300), Options(), Limits(), models)
+    except Exception as error:  # A missing cuDNN shows only now, as one of onnxruntime's many errors.
+        raise ModelError(f"The models do not run on {models.device}: {error}") from error
     return models
+
+
+def choose_device(settings: Settings) -> tuple[Device, str]:
+    """The device for every worker and, if `auto` found the GPU wanting, why. Raises `ModelError` where `cuda` does."""
+    if settings.device == "cpu" or (settings.device == "auto" and not has_cuda_build()):
+        return "cpu", ""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # In another process, since one that has touched CUDA cannot hand it on through a fork.
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        fault = pool.submit(try_cuda, settings).exception()
+    if fault and settings.device == "cuda":
+        raise ModelError(f"PLOTSIGNAL_DEVICE is cuda, but there is no working GPU. {fault}")
+    return ("cpu", str(fault)) if fault else ("cuda", "")
+
+
+def try_cuda(settings: Settings) -> None:
+    open_models(settings.model_copy(update={"device": "cuda"}), threads=1)
 
 
 def rehearse(models: ModelStore) -> None:

@@ -1,37 +1,70 @@
 """From an HTTP request to a document and its options."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from flask import request
 from gunicorn.http.errors import ParseException
 from werkzeug.sansio import multipart
 
-from service.errors import Unreadable, Unsupported, Unusable
+from service.errors import InputError, Unreadable, Unsupported, Unusable
 from service.inputs.documents import Document, check_size, inflate, read_document
 from service.inputs.wording import listed, quoted
 from service.options import Schema, parse_options
 from service.settings import Limits
+from service.web import admission
+from service.web.exchange import current
+from service.web.metrics import note_monitor
+from service.web.weight import is_heavy_body, is_heavy_document
 
 CHUNK_BYTES = 2**20
 MAX_PARTS = 100
+#: A key of the WSGI environment, set once the body has been read to its end.
+BODY_READ = "plotsignal.body_read"
 #: The multipart parts that hold data. Any other is an option.
 DATA_PARTS = ("file", "reference")
 
 
+class Stalled(InputError):
+    status = 408
+
+
 def read_request(schema: type[Schema], limits: Limits) -> tuple[Document, Schema]:
     """The body, and the options from the query and the body together."""
-    query = single_values(request.args.items(multi=True)) if request.query_string else {}
+    query = read_query()
     data = read_body(limits)
     if not request.environ.get("CONTENT_TYPE", "").lower().startswith("multipart/"):
         document = read_document(data, limits)
-        return document, parse_options(schema, query, document.fields)
+        return weigh(document), read_options(schema, query, document.fields)
     files, form = read_parts(data)
     del data
+    admission.take_turn(heavy=any(map(is_heavy_body, files.values())))
     document = read_document(files["file"], limits)
     if "reference" in files:
         document = document.with_reference(read_document(files["reference"], limits))
-    return document, parse_options(schema, query, form, document.fields)
+    return weigh(document), read_options(schema, query, form, document.fields)
+
+
+def read_query() -> dict[str, str]:
+    if not request.query_string:
+        return {}
+    query = single_values(request.args.items(multi=True))
+    note_monitor(query)
+    return query
+
+
+def read_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
+    for source in sources:
+        note_monitor(source)
+    return parse_options(schema, *sources)
+
+
+def weigh(document: Document) -> Document:
+    """Move to the heavy lane if a small body turns out to hold much."""
+    if is_heavy_document(document):
+        admission.take_turn(heavy=True)
+    return document
 
 
 def single_values(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -50,7 +83,7 @@ def single_values(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def read_body(limits: Limits) -> bytes:
-    """The whole body, whatever its stated type: curl calls everything a form.
+    """The whole body, whatever its stated type: curl calls everything a form. Returns when it is the request's turn.
 
     Werkzeug's own limit is not used, since it cuts a chunked body short without a word.
     """
@@ -62,9 +95,13 @@ def read_body(limits: Limits) -> bytes:
     if declared is None and not environ.get("wsgi.input_terminated"):
         remaining = 0
     body = io.BytesIO()
+    admission.hold(0, declared or 0)
     try:
         while remaining and (chunk := environ["wsgi.input"].read(min(remaining, CHUNK_BYTES))):
             remaining -= body.write(chunk)
+            admission.hold(body.tell(), declared or 0)
+    except TimeoutError as error:
+        raise Stalled("stalled_upload", "The body stopped arriving, or came too slowly. Send it again.") from error
     except (OSError, ParseException) as error:
         raise Unreadable(
             "incomplete_body", f"The upload broke off after {body.tell():,} bytes. Send it again."
@@ -72,13 +109,18 @@ def read_body(limits: Limits) -> bytes:
     check_size(body.tell(), limits)
     if declared and remaining:
         raise Unreadable("incomplete_body", f"Only {body.tell():,} of {declared:,} bytes arrived. Send it again.")
+    environ[BODY_READ] = True
+    current.get().body_bytes = body.tell()
+    data = body.getvalue()
+    admission.take_turn(is_heavy_body(data))
 
     encoding = environ.get("HTTP_CONTENT_ENCODING", "identity").lower()
     if encoding in ("gzip", "x-gzip"):
-        return inflate(body.getvalue(), limits)
-    if encoding != "identity":
+        data = inflate(data, limits)
+        admission.take_turn(is_heavy_body(data))
+    elif encoding != "identity":
         raise Unsupported("unsupported_encoding", f"The Content-Encoding is {quoted(encoding)}. Use gzip, or none.")
-    return body.getvalue()
+    return data
 
 
 def read_parts(data: bytes) -> tuple[dict[str, bytes], dict[str, str]]:

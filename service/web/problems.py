@@ -1,16 +1,19 @@
-"""Renders every error as `application/problem+json` (RFC 9457)."""
+"""Renders every error as `application/problem+json` (RFC 9457), or under /v2 in that protocol's own form."""
 
 from http import HTTPStatus
 
-from flask import Flask, Response, current_app, request
+from flask import Flask, Response, request
 from pydantic import BaseModel, Field
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from service.errors import InputError
 from service.inputs.wording import quoted
-from service.web.routing import json_response
+from service.web import logs
+from service.web.admission import RETRY_AFTER_SECONDS
+from service.web.exchange import current
 
 MEDIA_TYPE = "application/problem+json"
+HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_SECONDS)}}
 
 
 class Problem(BaseModel):
@@ -27,8 +30,35 @@ class Problem(BaseModel):
         return cls(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
 
 
+class ProtocolError(BaseModel):
+    """Why there is no answer, in the Open Inference Protocol."""
+
+    error: str = Field(description="The code, a colon, and the detail.")
+
+
+def render(status: int, code: str, detail: str, protocol: bool) -> tuple[bytes, dict[str, str]]:
+    """The body and the headers."""
+    # A detail may quote half of a surrogate pair, which has no UTF-8.
+    detail = detail.encode(errors="backslashreplace").decode()
+    error = ProtocolError(error=f"{code}: {detail}") if protocol else Problem.of(status, code, detail)
+    headers = {"Content-Type": "application/json" if protocol else MEDIA_TYPE, **HEADERS.get(status, {})}
+    return f"{error.model_dump_json()}\n".encode(), headers
+
+
 def problem(status: int, code: str, detail: str) -> Response:
-    return json_response(Problem.of(status, code, detail), status, MEDIA_TYPE)
+    exchange = current.get()
+    exchange.code = code
+    exchange.route = request.url_rule.rule if request.url_rule else exchange.route
+    body, headers = render(status, code, detail, request.path.startswith("/v2"))
+    return Response(body, status, headers)
+
+
+def raw_refusal(status: int, code: str, detail: str, protocol: bool, request_id: str) -> bytes:
+    """The whole HTTP response to a request that never reaches Flask."""
+    body, headers = render(status, code, detail, protocol)
+    headers |= {"Content-Length": str(len(body)), "Connection": "close", "X-Request-Id": request_id}
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n{lines}\r\n".encode() + body
 
 
 def register(app: Flask) -> None:
@@ -53,5 +83,5 @@ def register(app: Flask) -> None:
 
     @app.errorhandler(Exception)
     def fault(error: Exception) -> Response:
-        current_app.logger.error("%s %s failed", request.method, request.url_rule, exc_info=error)
+        logs.fault(error, current.get().request_id)
         return problem(500, "internal_error", "The service failed on this request. Its log has the cause.")

@@ -9,6 +9,8 @@ from typing import Any
 from flask import Blueprint, Response
 from pydantic import BaseModel
 
+from service.web.exchange import current
+
 #: From media type to schema, as a pydantic model or as plain JSON Schema.
 Content = Mapping[str, type[BaseModel] | dict[str, Any]]
 View = Callable[..., BaseModel | Response]
@@ -37,22 +39,22 @@ class Routes:
         self.operations: list[Operation] = []
 
     def route(
-        self, method: str, path: str, answer: type[BaseModel] | Content, **description: Any
+        self, method: str, path: str, answer: type[BaseModel] | Content, name: str | None = None, **description: Any
     ) -> Callable[[View], View]:
-        """`description` holds the optional fields of `Operation`."""
+        """`description` holds the optional fields of `Operation`. A view's second route needs a `name`."""
         content = answer if isinstance(answer, Mapping) else {"application/json": answer}
 
         def declare(view: View) -> View:
             @wraps(view)
             def respond(**arguments: str) -> Response:
+                current.get().route = path
                 result = view(**arguments)
                 return json_response(result) if isinstance(result, BaseModel) else result
 
-            self.blueprint.add_url_rule(path, view_func=respond, methods=[method])
+            endpoint = name or view.__name__
+            self.blueprint.add_url_rule(path, endpoint, respond, methods=[method])
             doc = inspect.getdoc(view) or ""
-            self.operations.append(
-                Operation(method, path, view.__name__, self.blueprint.name, doc, content, **description)
-            )
+            self.operations.append(Operation(method, path, endpoint, self.blueprint.name, doc, content, **description))
             return view
 
         return declare

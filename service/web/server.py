@@ -1,14 +1,25 @@
 """Runs the application under gunicorn."""
 
 import gc
+import os
+import shutil
+import sys
+import tempfile
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from service.runtime import scratch_folder
+from service.runtime import scratch_folder, share_one_heap
 from service.settings import Settings
-from service.startup import open_models, rehearse
-from service.web.app import create_app
+from service.startup import choose_device, open_models, rehearse
+from service.web import logs
+
+#: Threads beyond those of the admitted requests, so that the probes always find one.
+SPARE_THREADS = 4
+#: How long SIGTERM waits for the requests in flight.
+GRACE_SECONDS = 45
+#: A small request gives up the interpreter dozens of times, and beside a large one waits this long to get it back.
+SWITCH_SECONDS = 0.001
 
 
 class Server(BaseApplication):
@@ -22,9 +33,12 @@ class Server(BaseApplication):
             "bind": f"{host}:{self.settings.port}",
             "workers": self.settings.workers,
             "worker_class": "service.web.worker.Worker",
-            "threads": self.settings.threads,
+            "logger_class": logs.Logger,
+            "threads": self.settings.max_requests + SPARE_THREADS,
+            "worker_connections": self.settings.max_requests + 900,
             # Longer than the minute for which load balancers keep an idle connection.
             "keepalive": 75,
+            "graceful_timeout": GRACE_SECONDS,
             "worker_tmp_dir": str(scratch_folder()),
             "control_socket_disable": True,
             "proc_name": "plotsignal",
@@ -33,16 +47,36 @@ class Server(BaseApplication):
             self.cfg.set(name, value)
 
     def run(self) -> None:
-        # Before the fork: a bad model stops the start here, and the kernels are compiled once, for every
-        # worker to inherit. With one thread onnxruntime starts no pool, and these sessions are gone before the fork.
-        rehearse(open_models(self.settings, threads=1))
-        gc.collect()
+        # prometheus_client reads this on import, so the application is imported only later.
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder = tempfile.mkdtemp(prefix="plotsignal-", dir=scratch_folder())
+        master = os.getpid()
+        try:
+            self.prepare()
+            super().run()
+        finally:
+            # Workers end by unwinding through here too.
+            if os.getpid() == master:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def prepare(self) -> None:
+        """Before the fork: a bad model stops the start here, and the workers inherit the code and compiled kernels."""
+        import service.web.app  # noqa: F401
+
+        share_one_heap()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        device, reason = choose_device(self.settings)
+        logs.write("info", f"The networks run on {device}. {reason}".strip())
+        self.settings = self.settings.model_copy(update={"device": device})
+        # With one thread onnxruntime starts no pool, and these sessions are gone before the fork.
+        rehearse(open_models(self.settings.model_copy(update={"device": "cpu"}), threads=1))
         # The collector would otherwise walk, and so copy, the inherited pages in every worker.
+        gc.collect()
         gc.freeze()
         # A million [x, y] pairs are a million lists. Collecting after every 700 took 40% of their reading.
         gc.set_threshold(100_000)
-        super().run()
 
     def load(self) -> Flask:
         """Called in each worker, which accepts no connection until this returns."""
+        from service.web.app import create_app
+
         return create_app(self.settings)

@@ -2,9 +2,11 @@
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
+from service.answers import Answer
 from service.batch import BatchAnswer, BatchOptions, classify_batch
 from service.web.bodies import read_request
 from service.web.context import context
+from service.web.metrics import note_answers
 from service.web.plot_bodies import EXAMPLE, PLOT_BODY, Columns, PlotObject, Rows
 from service.web.routing import Routes
 
@@ -42,4 +44,6 @@ def classify_many() -> BatchAnswer:
     """
     settings, models = context()
     document, options = read_request(BatchOptions, settings)
-    return classify_batch(document, options, settings, models)
+    batch = classify_batch(document, options, settings, models)
+    note_answers([result for result in batch.results if isinstance(result, Answer)])
+    return batch

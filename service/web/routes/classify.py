@@ -6,6 +6,7 @@ from service.inputs.plots import read_plot
 from service.options import Options
 from service.web.bodies import read_request
 from service.web.context import context
+from service.web.metrics import note_answers
 from service.web.plot_bodies import PLOT_BODY
 from service.web.routing import Routes
 
@@ -20,7 +21,9 @@ def classify() -> Answer:
     """
     settings, models = context()
     document, options = read_request(Options, settings)
-    return road.classify(read_plot(document, options, settings, models), options, settings, models)
+    answer = road.classify(read_plot(document, options, settings, models), options, settings, models)
+    note_answers([answer])
+    return answer
 
 
 @routes.route("POST", "/v1/scagnostics", Measurement, query=Options, body=PLOT_BODY)

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from flask import Response
 from pydantic import BaseModel, Field
 
 from service.settings import Limits
 from service.web.context import context
+from service.web.metrics import app_metrics
 from service.web.routing import Routes
 
 routes = Routes("status")
@@ -36,6 +38,12 @@ def model() -> Deployment:
     cards = [ModelCard(**model.manifest.model_dump(), card=model.card) for model in models]
     limits = Limits(**settings.model_dump(include=set(Limits.model_fields)))
     return Deployment(version=models["verdict"].manifest.version, device=models.device, models=cards, limits=limits)
+
+
+@routes.route("GET", "/metrics", {"text/plain": {"type": "string"}})
+def metrics() -> Response:
+    """Give Prometheus the metrics of all workers."""
+    return Response(app_metrics().exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
 
 
 @routes.route("GET", "/health/live", Health)
