@@ -31,7 +31,7 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
     refused: list[Refused] = []
 
     def refuse(item: Item, error: InputError) -> None:
-        refused.append(Refused(id=item.id, error=Refusal(status=error.status, code=error.code, detail=error.detail)))
+        refused.append(Refused(id=item.id, error=Refusal.of(error)))
 
     for items, plots in built_in_steps(batch.items, refuse):
         weighed = weigh_plots(plots, items[0].options, limits, models, batch.response)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from service.answers import Answer
+from service.errors import InputError
 from service.options import Options
 from service.plot import Notice
 
@@ -36,6 +37,10 @@ class Refusal(BaseModel):
     status: int
     code: str
     detail: str
+
+    @classmethod
+    def of(cls, error: InputError) -> "Refusal":
+        return cls(status=error.status, code=error.code, detail=error.detail)
 
 
 class Refused(Identified):
