@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from service.answers import Answer
 from service.batch import BatchAnswer, BatchOptions, classify_batch
+from service.web import admission
 from service.web.bodies import read_request
 from service.web.context import context
 from service.web.metrics import note_answers
@@ -44,6 +45,8 @@ def classify_many() -> BatchAnswer:
     """
     settings, models = context()
     document, options = read_request(BatchOptions, settings)
+    # A small body can ask for many plots, or hold large images.
+    admission.take_turn(heavy=True)
     batch = classify_batch(document, options, settings, models)
     note_answers([result for result in batch.results if isinstance(result, Answer)])
     return batch

@@ -1,0 +1,103 @@
+"""Batches: alarms among 40 segments of real models, and the time of one batch against single requests.
+
+python -m benchmarks.segments [--trials 50] [--only alarms|time]
+"""
+
+import argparse
+import json
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.serving import serve
+from benchmarks.speed import Client, median_seconds
+from benchmarks.verdict.judge import stream
+from benchmarks.verdict.monitoring import BATCH, REFERENCE, Fault, broken, plot_of
+from benchmarks.verdict.real_models import Log, logs
+from service.arrays import Floats, Ints
+from service.batch import BatchOptions, classify_batch
+from service.batch.schemas import Judged
+from service.inputs.documents import Document
+from service.models import ModelStore
+from service.plot import Plot
+from service.settings import Limits
+
+SEGMENTS = 40
+#: A shift and a tilt, each of half a local standard deviation in the mean square.
+CLEAR_FAULTS: tuple[Fault, ...] = (
+    lambda rng, share: (np.full(len(share), 0.5), 1.0),
+    lambda rng, share: (0.5 * np.sqrt(12) * (share - 0.5), 1.0),
+)
+PLOTS, POINTS = 1000, 300
+
+
+def segment(log: Log, by_feature: Ints, rng: Generator) -> Plot:
+    """A stretch of one input's range, so that segments differ from each other, split at random in two."""
+    start = rng.integers(len(by_feature) - BATCH - REFERENCE)
+    rows = rng.permutation(by_feature[start : start + BATCH + REFERENCE])
+    return plot_of(log, rows[:BATCH], rows[BATCH:])
+
+
+def table_of(plots: Sequence[Plot]) -> dict[str, Floats]:
+    predicted, residuals = np.concatenate([(plot.x, plot.y) for plot in plots], axis=1)
+    labels = np.repeat(np.arange(len(plots), dtype=float), [len(plot.x) for plot in plots])
+    return {"segment": labels, "fitted": predicted, "residuals": residuals}
+
+
+def flagged(plots: Sequence[Plot], models: ModelStore) -> list[str]:
+    reference = Document("json", table_of([plot.reference for plot in plots if plot.reference]))
+    document = Document("json", table_of(plots), reference=reference)
+    answer = classify_batch(document, BatchOptions(group_by="segment"), Limits(), models)
+    if answer.summary.error:
+        raise RuntimeError(f"A segment was not judged: {answer.results[-1]}")
+    return [str(result.id) for result in answer.results if isinstance(result, Judged) and result.signal]
+
+
+def count_alarms(trials: int) -> None:
+    print("| Model | Any alarm, all healthy | The bad segment is flagged | And no other |\n" + "|---" * 4 + "|")
+    models, rates = ModelStore(), []
+    for log in logs():
+        rng, outcomes = stream("segments", log.name), []
+        by_feature = np.lexsort((rng.random(len(log.feature)), log.feature))
+        for trial in range(trials):
+            plots = [segment(log, by_feature, rng) for _ in range(SEGMENTS)]
+            found = flagged([broken(plots[0], CLEAR_FAULTS[trial % 2], rng), *plots[1:]], models)
+            outcomes.append((bool(flagged(plots, models)), "0" in found, found == ["0"]))
+        rates.append(np.mean(outcomes, axis=0))
+        print(f"| {log.name} |", *(f"{rate:.0%} |" for rate in rates[-1]), flush=True)
+    print(f"| All {len(rates) * trials:,} trials |", *(f"{rate:.1%} |" for rate in np.mean(rates, axis=0)))
+
+
+def compare_times() -> None:
+    print("\n| Plots | One batch | 1,000 requests | Ratio |\n" + "|---" * 4 + "|")
+    points = stream("batch").normal(size=(PLOTS, 2, POINTS)).tolist()
+    with serve() as server:
+        client = Client(server)
+
+        def send_each(bodies: list[bytes]) -> None:
+            for body in bodies:
+                client.send("/v1/classify", body)
+
+        for kind, names in (("scatter", ("x", "y")), ("residual", ("fitted", "residuals"))):
+            plots = [dict(zip(names, plot, strict=True)) for plot in points]
+            together = partial(client.send, "/v1/classify/batch", json.dumps({"plots": plots}).encode())
+            apart = partial(send_each, [json.dumps(plot).encode() for plot in plots])
+            batch, singles = median_seconds([together, apart], rounds=5)
+            print(f"| {kind} | {batch:.2f} s | {singles:.2f} s | {batch / singles:.2f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--trials", type=int, default=50, help="for each model")
+    parser.add_argument("--only", choices=("alarms", "time"))
+    arguments = parser.parse_args()
+    if arguments.only != "time":
+        count_alarms(arguments.trials)
+    if arguments.only != "alarms":
+        compare_times()
+
+
+if __name__ == "__main__":
+    main()
