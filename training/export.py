@@ -53,7 +53,7 @@ def seal(folder: Path, version: str, labels: Sequence[str] = (), calibration: Ar
     if calibration is not None:
         np.savez_compressed(folder / "calibration.npz", allow_pickle=False, **calibration)
         files.append("calibration.npz")
-    session = open_session(folder / "model.onnx", threads=1)
+    session = open_session(folder / "model.onnx", threads=1, device="cpu")
     manifest = Manifest(
         format_version=1,
         name=folder.name,
