@@ -23,7 +23,6 @@ class Notice:
 class Reading:
     """How well the points of an image could be seen."""
 
-    marker_px: float
     #: The variance that each point adds to the count around it: near 0 where markers stand apart, 1 or more in a blot.
     doubt: Floats
     #: Legends over the panel, as rows of (least x, least y, greatest x, greatest y).
@@ -32,7 +31,7 @@ class Reading:
     @property
     def overplotted(self) -> float:
         """The share of the points that are estimated from a blot of ink and not seen one by one."""
-        return float(np.mean(self.doubt > 0.5))
+        return float(np.mean(self.doubt > 1))
 
 
 class Groups(NamedTuple):

@@ -1,12 +1,14 @@
 """Plot images: from the bytes of a picture to the points that it shows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PIL import Image
 
 from service.arrays import Bools
 from service.errors import Unusable
 from service.images.decode import decode, looks_like_image
-from service.images.layout import Layout, bounds, distances_outside, find_layout
+from service.images.layout import Layout, bounds, distances_outside, find_layout, whole_pixels
 from service.images.markers import Markers, find_markers
 from service.images.ties import restore_ties
 from service.models import ModelStore
@@ -16,8 +18,8 @@ __all__ = ["looks_like_image", "read_panels", "read_plot"]
 
 LEAST_BELIEF = 0.3
 FEWEST_MARKERS = 3
-#: How far outside its box, as a share of the box's side, a marker may lie: the boxes are estimates.
-MARGIN = 0.03
+#: From this share of estimated points on, the caller is told.
+NOTABLE_OVERPLOTTING = 0.25
 
 
 def read_plot(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) -> Plot:
@@ -37,11 +39,13 @@ def read_panels(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) ->
     layout = find_layout(image, models["layout"])
     if layout.belief < LEAST_BELIEF:
         raise not_a_scatterplot(image, "it looks like another kind of chart or picture")
-    margin = MARGIN * float(np.median(layout.panels[:, 2:] - layout.panels[:, :2])) + layout.marker_px / 2
-    region = bounds(layout.panels) + margin * np.array([-1, -1, 1, 1])
+    margin = layout.cell_px + layout.marker_px
+    region = whole_pixels(bounds(layout.panels) + margin * np.array([-1, -1, 1, 1]), image)
     markers = find_markers(image, region, layout.marker_px, models["detector"])
     outside = distances_outside(markers.centres, layout.panels)
-    owners = np.where(outside.min(axis=0) < margin, outside.argmin(axis=0), -1)
+    # The boxes are estimates, so a marker just outside one counts, if it is beyond doubt.
+    accepted = (outside.min(axis=0) < markers.is_clear * layout.cell_px) & ~markers.is_stray
+    owners = np.where(accepted, outside.argmin(axis=0), -1)
     members = [owners == panel for panel in range(len(layout.panels))]
     plots = [to_plot(markers, chosen, layout, kind) for chosen in members if chosen.sum() >= FEWEST_MARKERS]
     if not plots:
@@ -50,11 +54,24 @@ def read_panels(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) ->
 
 
 def to_plot(markers: Markers, chosen: Bools, layout: Layout, kind: Kind) -> Plot:
-    x, y = (restore_ties(values, markers.marker_px) for values in markers.centres[chosen].T.copy())
-    covers = layout.covers[:, [0, 3, 2, 1]] * (1, -1, 1, -1)
-    reading = Reading(markers.marker_px, markers.doubt[chosen], covers)
-    warnings: tuple[Notice, ...] = ()
-    return Plot(x, -y, kind, source="image", reading=reading, warnings=warnings)
+    centres = markers.centres[chosen]
+    x, y = (restore_ties(values, markers.marker_px) for values in centres.T.copy())
+    # A marker half under a legend's edge is as good as hidden.
+    covers = layout.covers + (markers.marker_px + layout.cell_px) / 2 * np.array([-1, -1, 1, 1])
+    covers = covers[((covers[:, :2] < centres.max(axis=0)) & (covers[:, 2:] > centres.min(axis=0))).all(axis=1)]
+    reading = Reading(markers.doubt[chosen], covers[:, [0, 3, 2, 1]] * (1, -1, 1, -1))
+    return Plot(x, -y, kind, source="image", reading=reading, warnings=tuple(notices(reading)))
+
+
+def notices(reading: Reading) -> Iterator[Notice]:
+    if reading.overplotted >= NOTABLE_OVERPLOTTING:
+        yield Notice(
+            "overplotted",
+            f"About {reading.overplotted:.0%} of the points overlap too much to be told apart, and are estimated from "
+            "the ink. Weak structure may be missed; send the points, or draw smaller markers.",
+        )
+    if len(reading.covers):
+        yield Notice("covered", "A legend or text box lies over the plot. The area under it is not judged.")
 
 
 def not_a_scatterplot(image: Image.Image, reason: str) -> Unusable:

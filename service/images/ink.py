@@ -18,6 +18,12 @@ def overview(image: Image.Image) -> Pixels:
     return np.asarray(image.resize((OVERVIEW_SIDE, OVERVIEW_SIDE), Image.Resampling.BOX, reducing_gap=1.5))
 
 
+def overview_paper(pixels: Pixels) -> Singles:
+    """From the middle, since a screenshot's surroundings may outweigh the plot."""
+    middle = slice(OVERVIEW_SIDE // 4, -OVERVIEW_SIDE // 4)
+    return paper_colour(pixels[middle, middle])
+
+
 def paper_colour(pixels: Pixels) -> Singles:
     # An odd step does not fall in with regular grids and dithering.
     step = max(pixels.shape[:2]) // 64 * 2 + 1

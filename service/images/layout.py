@@ -7,14 +7,17 @@ from PIL import Image
 from scipy import ndimage
 from scipy.special import expit
 
-from service.arrays import Floats, Singles
-from service.images.ink import OVERVIEW_SIDE, overview, paper_colour, to_ink
+from service.arrays import Floats, Ints, Singles
+from service.images.ink import OVERVIEW_SIDE, overview, overview_paper, to_ink
 from service.models import Model
 
 #: The share of a panel's width and height that the network marks as its core. Cores stay apart where panels touch.
 CORE = 0.6
 #: A core this much smaller than the largest is an inset or a slip.
 SMALLEST_CORE = 0.2
+SMALL_SHARE = 0.25
+
+Region = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -29,48 +32,94 @@ class Layout:
     covers: Floats
     #: A first guess at the markers' diameter.
     marker_px: float
+    #: The side of a cell of the masks. The boxes are seldom out by as much.
+    cell_px: float
 
 
 def find_layout(image: Image.Image, model: Model) -> Layout:
-    pixels = overview(image)
-    logits, ((belief, log_size),) = model.run(ink=to_ink(pixels, paper_colour(pixels))[None])
+    layout = look(image, (0, 0, image.width, image.height), model)
+    box = bounds(layout.panels)
+    sides = box[2:] - box[:2]
+    if layout.belief < 0.1 or sides.prod() > SMALL_SHARE * image.width * image.height:
+        return layout
+    # A plot in a corner of a screenshot was seen too coarsely: look again at its surroundings alone.
+    return look(image, whole_pixels(box + 0.3 * np.concatenate([-sides, sides]), image), model)
+
+
+def look(image: Image.Image, region: Region, model: Model) -> Layout:
+    pixels = overview(image if region == (0, 0, *image.size) else image.crop(region))
+    logits, ((belief, log_size),) = model.run(ink=to_ink(pixels, overview_paper(pixels))[None])
     inside, core, covered = expit(logits[0])
-    cell = np.tile(image.size, 2) / len(core)
     cores = patches(core, 0.5)
     areas = (cores[:, 2:] - cores[:, :2]).prod(axis=1)
     cores = cores[areas >= SMALLEST_CORE * areas.max(initial=0)]
-    centres = np.tile(cores[:, :2] + cores[:, 2:], 2) / 2
-    panels = centres + (cores - centres) / CORE
-    if len(panels) < 2:
+    if len(cores) > 1:
+        centres = np.tile(cores[:, :2] + cores[:, 2:], 2) / 2
+        panels = in_reading_order(centres + (cores - centres) / CORE, inside)
+    else:
         # The mask of a lone panel shows its edges better than its core does.
-        boxes = np.vstack([panels, patches(inside, 0.4, least_cells=40)])
-        panels = bounds(boxes)[None] if len(boxes) else np.array([[0, 0, len(core), len(core)]])
-    marker_px = float(np.exp(log_size) * np.sqrt(image.width * image.height) / OVERVIEW_SIDE)
-    return Layout(float(expit(belief)), reading_order(panels) * cell, patches(covered, 0.4) * cell, marker_px)
+        weights = inside**2
+        (left, right), (top, bottom) = span(weights.sum(axis=1) @ inside), span(inside @ weights.sum(axis=0))
+        panels = np.array([[left, top, right, bottom]])
+    sides = np.subtract(region[2:], region[:2])
+    cell, corner = np.tile(sides / len(core), 2), region[:2] * 2
+    marker_px = float(np.exp(log_size) * np.sqrt(sides.prod()) / OVERVIEW_SIDE)
+    covers = patches(covered, 0.4) * cell + corner
+    return Layout(float(expit(belief)), panels * cell + corner, covers, marker_px, float(cell.mean()))
 
 
-def patches(mask: Singles, threshold: float, least_cells: int = 4) -> Floats:
-    """The box of each connected patch, in cells, with the soft edges giving the fractions."""
+def span(profile: Singles) -> tuple[float, float]:
+    """Where a plateau starts and ends, in cells, with its soft edges giving the fractions."""
+    heights = np.pad(profile / max(profile.max(), 1e-30), 1)
+    first, last = np.flatnonzero(heights >= heights.max() / 2)[[0, -1]]
+    return float(first - heights[first - 1 : first + 1].sum()), float(last - 1 + heights[last : last + 2].sum())
+
+
+def patches(mask: Singles, threshold: float) -> Floats:
+    """The box of each connected patch, in cells."""
     boxes = []
     padded = np.pad(mask, 1)
     for rows, columns in ndimage.find_objects(ndimage.label(padded > threshold)[0]):
-        if padded[rows, columns].size >= least_cells:
-            across = padded[rows, columns.start - 1 : columns.stop + 1].max(axis=0)
-            down = padded[rows.start - 1 : rows.stop + 1, columns].max(axis=1)
-            starts = columns.start - across[:2].sum(), rows.start - down[:2].sum()
-            boxes.append((*starts, columns.stop - 2 + across[-2:].sum(), rows.stop - 2 + down[-2:].sum()))
+        if padded[rows, columns].size >= 4:
+            left, right = span(padded[rows, columns.start - 1 : columns.stop + 1].max(axis=0))
+            top, bottom = span(padded[rows.start - 1 : rows.stop + 1, columns].max(axis=1))
+            boxes.append(np.add((left, top, right, bottom), (columns.start - 2, rows.start - 2) * 2))
     return np.array(boxes, dtype=np.float64).reshape(-1, 4)
+
+
+def whole_pixels(box: Floats, image: Image.Image) -> Region:
+    """The part of the box that lies in the image, and at least one pixel."""
+    left, top = np.clip(box[:2], 0, np.subtract(image.size, 1)).astype(int).tolist()
+    right, bottom = np.clip(box[2:], (left + 1, top + 1), image.size).astype(int).tolist()
+    return left, top, right, bottom
 
 
 def bounds(boxes: Floats) -> Floats:
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 
 
-def reading_order(boxes: Floats) -> Floats:
-    boxes = boxes[np.argsort(boxes[:, 1] + boxes[:, 3])]
-    middles, heights = (boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 3] - boxes[:, 1]
-    rows = np.cumsum(np.diff(middles, prepend=middles[0]) > heights / 2)
-    return boxes[np.lexsort((boxes[:, 0], rows))]
+def in_reading_order(boxes: Floats, inside: Singles) -> Floats:
+    """In a regular grid, the panels of a row or column correct each other's edges, and vouch for a faint one."""
+    columns, rows = line_up(boxes[:, 0::2]), line_up(boxes[:, 1::2])
+    across, down = (
+        np.array([np.median(edges[lines == line], axis=0) for line in range(lines.max() + 1)])
+        for edges, lines in ((boxes[:, 0::2], columns), (boxes[:, 1::2], rows))
+    )
+    grid = np.array([(left, top, right, bottom) for top, bottom in down for left, right in across])
+    places = rows * len(across) + columns
+    if np.bincount(places).max() > 1 or np.abs(boxes - grid[places]).max() > np.median(np.diff(across)) / 3:
+        return boxes[np.lexsort((columns, rows))]
+    cells = np.maximum(grid, 0).round().astype(int)
+    beliefs = np.array([inside[top : bottom + 1, left : right + 1].mean() for left, top, right, bottom in cells])
+    beliefs[places] = 1
+    return grid[beliefs > 0.15]
+
+
+def line_up(edges: Floats) -> Ints:
+    """For each pair of edges, the number of the row or column that it stands in."""
+    middles = edges.mean(axis=1)
+    ordered = np.sort(middles)
+    return np.searchsorted(ordered[1:][np.diff(ordered) > np.median(np.diff(edges)) / 2], middles, "right")
 
 
 def distances_outside(points: Floats, boxes: Floats) -> Floats:

@@ -1,12 +1,14 @@
 """The markers in one region of an image, read at the scale that suits the detector."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
-from service.arrays import Floats
+from service.arrays import Bools, Floats, Ints, kernel
 from service.images.ink import paper_colour, to_ink
+from service.images.layout import Region
 from service.images.peaks import find_peaks
 from service.models import Model
 
@@ -16,6 +18,8 @@ AMPLE_MARKER_PX = 5.5
 SMALLEST_MARKER_PX, LARGEST_MARKER_PX = 3.5, 18
 #: Bounds the detector's time and memory, whatever the image's size.
 MOST_PIXELS = 2_500_000
+#: Tiny markers in a region of up to this many pixels are read at twice the size.
+THUMBNAIL_PIXELS = 60_000
 
 
 @dataclass(frozen=True)
@@ -24,31 +28,64 @@ class Markers:
     centres: Floats
     #: The expected count behind each; near 1 or above for a marker beyond doubt.
     mass: Floats
-    sizes: Floats
     #: The variance that each adds to the count around it: near 0 where markers stand apart, 1 or more in a blot.
     doubt: Floats
     marker_px: float
 
+    @property
+    def is_clear(self) -> Bools:
+        return (self.mass > 0.8) & (self.doubt < 0.3)
 
-def find_markers(image: Image.Image, region: Floats, expected_px: float, model: Model) -> Markers:
-    left, top, right, bottom = np.clip(region, 0, image.size * 2).round().astype(int).tolist()
-    box = (left, top, max(right, left + 1), max(bottom, top + 1))
-    least = int(np.ceil(np.sqrt((box[2] - left) * (box[3] - top) / MOST_PIXELS)))
-    factor = max(int(expected_px / AMPLE_MARKER_PX), least)
-    markers = detect(image, box, factor, model)
-    better = max(int(markers.marker_px / AMPLE_MARKER_PX), least)
+    @property
+    def is_stray(self) -> Bools:
+        """Standing alone, and less convincing than the others that do: most likely a letter or part of a line.
+
+        A stray in an empty corner misleads a test far more than a lost marker does.
+        """
+        x, y = np.ascontiguousarray(self.centres.T)
+        alone = stand_alone(x, y, np.argsort(x), 1.5 * self.marker_px)
+        if not alone.any():
+            return alone
+        usual_mass, usual_doubt = min(np.median(self.mass[alone]), 1), np.median(self.doubt[alone])
+        return alone & ((self.mass < 0.68 * usual_mass) | (self.doubt > max(1.5, 4 * usual_doubt)))
+
+
+def find_markers(image: Image.Image, region: Region, expected_px: float, model: Model) -> Markers:
+    area = (region[2] - region[0]) * (region[3] - region[1])
+
+    def shrinkage(marker_px: float) -> float:
+        if marker_px < SMALLEST_MARKER_PX and area <= THUMBNAIL_PIXELS:
+            return 0.5
+        return max(int(marker_px / AMPLE_MARKER_PX), math.ceil(math.sqrt(area / MOST_PIXELS)))
+
+    factor = shrinkage(expected_px)
+    markers = detect(image, region, factor, model)
+    better = shrinkage(markers.marker_px)
     if better != factor and not SMALLEST_MARKER_PX < markers.marker_px / factor < LARGEST_MARKER_PX:
-        return detect(image, box, better, model)
+        return detect(image, region, better, model)
     return markers
 
 
-def detect(image: Image.Image, box: tuple[int, int, int, int], factor: int, model: Model) -> Markers:
-    pixels = np.asarray(image.reduce(factor, box) if factor > 1 else image.crop(box))
+def detect(image: Image.Image, region: Region, factor: float, model: Model) -> Markers:
+    part = image.reduce(int(factor), region) if factor > 1 else image.crop(region)
+    pixels = np.asarray(part.resize((2 * part.width, 2 * part.height)) if factor < 1 else part)
     log_count, log_size, log_doubt = (maps[0, 0] for maps in model.run(ink=to_ink(pixels, paper_colour(pixels))[None]))
     counts = np.exp(np.clip(log_count, -20, 4))
     weights = counts[::2, ::2] ** 2
     marker_px = float(np.exp(np.vdot(weights, log_size) / weights.sum()))
     peaks = find_peaks(counts, reach=float(np.clip(0.4 * marker_px, 2.2, 8)))
     columns, rows = (peaks[:, :2].T / 2).astype(int)
-    sizes, doubt = (np.exp(values[rows, columns].astype(np.float64)) for values in (log_size, log_doubt))
-    return Markers(peaks[:, :2] * 2 * factor + box[:2], peaks[:, 2], sizes * factor, doubt, marker_px * factor)
+    doubt = np.exp(log_doubt[rows, columns].astype(np.float64))
+    return Markers(peaks[:, :2] * 2 * factor + region[:2], peaks[:, 2], doubt, marker_px * factor)
+
+
+@kernel
+def stand_alone(x: Floats, y: Floats, x_order: Ints, reach: float) -> Bools:
+    alone = np.ones(len(x), np.bool_)
+    for rank, point in enumerate(x_order):
+        for step in (-1, 1):
+            other = rank + step
+            while alone[point] and 0 <= other < len(x) and abs(x[x_order[other]] - x[point]) < reach:
+                alone[point] = math.hypot(x[x_order[other]] - x[point], y[x_order[other]] - y[point]) >= reach
+                other += step
+    return alone

@@ -8,6 +8,7 @@ from service.inference.case import Case
 from service.inference.effect import Effect
 from service.inference.evidence import Criteria, Evidence
 from service.inference.examine import Finding, examine
+from service.inference.images import examine_image
 from service.inference.passes import run_together
 from service.models import ModelStore
 from service.plot import Notice
@@ -19,7 +20,8 @@ LEAST_P = 1e-12
 
 def weigh(cases: Sequence[Case], criteria: Criteria, models: ModelStore) -> list[Evidence]:
     named_from = -math.log(criteria.alpha) - 1e-9
-    findings = run_together([examine(case, models, named_from) for case in cases])
+    examinations = [(examine_image if case.plot.reading else examine)(case, models, named_from) for case in cases]
+    findings = run_together(examinations)
     return [conclude(case, finding, criteria, models) for case, finding in zip(cases, findings, strict=True)]
 
 

@@ -1,12 +1,14 @@
 """Whole figures at random: single scatterplots, grids of facets and other pictures, as files come in the wild."""
 
 import io
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageFilter
 
+from service.arrays import Floats
 from training.images import furniture, others
 from training.images.canvas import Canvas, Colour, Marker, typefaces
 from training.images.clouds import any_cloud
@@ -24,16 +26,19 @@ def random_scene(rng: Generator, grids: float, other: float) -> Scene:
     return degrade(rng, painter(rng))
 
 
-def new_figure(rng: Generator, low: float, high: float) -> tuple[Canvas, Theme, Box]:
-    """A canvas with its titles, and the room left for panels. Its side is between `low` and `high` pixels."""
+def new_figure(rng: Generator, low: float, high: float, bare: float = 0.05) -> tuple[Canvas, Theme, Box]:
+    """A canvas with its titles, and the room left for panels. Its side is between `low` and `high` pixels.
+
+    With probability `bare` it has no frame, grid or ticks.
+    """
     side, aspect = log_uniform(rng, low, high), pick(rng, [1, 1.33, log_uniform(rng, 0.65, 2.6)])
     width, height = int(side * aspect**0.5), int(side / aspect**0.5)
     theme = random_theme(rng, float(np.clip(side / 600 * log_uniform(rng, 0.7, 1.5), 0.65, 1.8)))
-    if chance(rng, 0.04):
+    if chance(rng, bare):
         theme = replace(theme, panel=theme.paper, grid=None, frame="", tick_length=0, tick_labels=False)
     canvas = Canvas(width, height, theme.paper, pick(rng, typefaces()))
     size = theme.font_size
-    left, top, right, bottom = rng.uniform(0.2, pick(rng, [1.5, 4]), 4) * size
+    left, top, right, bottom = rng.uniform(0.2, pick(rng, [1.5, 4, 7], [4, 4, 1]), 4) * size
     if theme.tick_labels:
         left, bottom = left + 2.8 * size, bottom + 1.8 * size
         if chance(rng, 0.8):
@@ -67,7 +72,7 @@ def outer_legend(
     return left, top, edge, bottom
 
 
-def single_plot(rng: Generator) -> Scene:
+def single_plot(rng: Generator, cloud: Callable[[Generator, int], tuple[Floats, Floats]] = any_cloud) -> Scene:
     canvas, theme, box = new_figure(rng, 280, 820)
     n = int(pick(rng, [log_uniform(rng, 10, 60), log_uniform(rng, 50, 900), log_uniform(rng, 900, 6000)], [18, 73, 9]))
     size = pick(rng, [log_uniform(rng, 3.5, 11), rng.uniform(1.2, 3.5), rng.uniform(11, 22)], [77, 14, 9 * (n < 700)])
@@ -75,11 +80,11 @@ def single_plot(rng: Generator) -> Scene:
     keys: list[tuple[Marker | None, Colour]] = [*series.keys, *[(None, theme.palette[6])] * chance(rng, 0.3)]
     if chance(rng, 0.2):
         box = outer_legend(rng, canvas, theme, box, keys)
-    outer, sides = box, pick(rng, [(), (0, 1), (1,), (0,)], [88, 8, 3, 1])
+    outer, sides = box, pick(rng, [(), (0, 1), (1,), (0,)], [84, 10, 4, 2])
     depth, gap = min(box[2] - box[0], box[3] - box[1]) * rng.uniform(0.12, 0.25), rng.uniform(1, 14)
     box = (box[0], box[1] + depth * (0 in sides), box[2] - depth * (1 in sides), box[3])
     furniture.axes(rng, canvas, theme, box, (furniture.random_ticks(rng), furniture.random_ticks(rng)))
-    points = to_pixels(rng, *any_cloud(rng, n), box, pick(rng, [0, 0.5], [3, 1]))
+    points = to_pixels(rng, *cloud(rng, n), box, pick(rng, [0, 0.5], [3, 1]))
     points = draw_series(rng, canvas, theme, series, box, points)
     rooms = [(box[0], outer[1], box[2], box[1] - gap), (box[2] + gap, box[1], outer[2], box[3])]
     for axis in sides:
@@ -133,7 +138,7 @@ def grid_boxes(rng: Generator, canvas: Canvas, theme: Theme, room: Box) -> list[
 
 
 def facet_grid(rng: Generator) -> Scene:
-    canvas, theme, room = new_figure(rng, 480, 1100)
+    canvas, theme, room = new_figure(rng, 480, 1100, bare=0.15)
     theme = replace(theme, font_size=theme.font_size * 0.75, unit=max(theme.unit * 0.75, 0.7))
     marker = random_marker(rng, theme, log_uniform(rng, 2, 9), True)
     series = random_series(rng, theme, marker)
@@ -180,7 +185,7 @@ def other_image(rng: Generator) -> Scene:
 
 def screenshot(rng: Generator, scene: Scene) -> Scene:
     """The figure inside a window or on a page."""
-    reach = np.array(scene.image.size * 2) * pick(rng, [0.08, 0.35])
+    reach = np.array(scene.image.size * 2) * pick(rng, [0.08, 0.35, 0.6], [4, 4, 1])
     left, top, right, bottom = (rng.random(4) * reach + [0, 24, 0, 0]).astype(int).tolist()
     ground = hue_colour(rng.random(), rng.uniform(0, 0.15), pick(rng, [1, 0.94, 0.8, 0.15]))
     width, height = scene.image.size
@@ -194,7 +199,7 @@ def screenshot(rng: Generator, scene: Scene) -> Scene:
 
 def degrade(rng: Generator, scene: Scene) -> Scene:
     """What happens to a figure on its way to us: screenshots, rescaling, lossy formats and palettes."""
-    if chance(rng, 0.12):
+    if chance(rng, 0.15):
         scene = screenshot(rng, scene)
     if chance(rng, 0.3):
         smallest = max(0.45, 1.6 / scene.marker_px) if scene.panels else 0.45

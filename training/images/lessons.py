@@ -9,12 +9,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from service.arrays import Floats, Singles
-from service.images.ink import OVERVIEW_SIDE, Pixels, overview, paper_colour, to_ink
+from service.images.ink import OVERVIEW_SIDE, Pixels, overview, overview_paper, paper_colour, to_ink
 from service.images.layout import CORE
 from training.images.networks import Detector, Layout
 from training.images.scene import Box, Scene, chance, pick
 
-CROP = 160
+#: The side and number of the crops in a batch, and how often. Large ones teach the use of a whole panel's look.
+BATCHES = {(160, 8): 4, (224, 4): 4, (320, 2): 2}
+
+#: The ink, and then what the loss compares the outputs with.
+Example = tuple[Singles, Singles, Floats]
 
 
 def stack(arrays: tuple[np.ndarray, ...]) -> Tensor:
@@ -48,7 +52,6 @@ def totals(cells: Tensor, side: int) -> Tensor:
 
 class DetectorLesson:
     name = "detector"
-    batch_size = 8
     outputs = ("count", "size", "doubt")
 
     def __init__(self) -> None:
@@ -63,22 +66,28 @@ class DetectorLesson:
         left, top, right, bottom = np.maximum(pick(rng, scene.panels), 0).astype(int)
         self.pool.append((pixels, paper_colour(pixels[top:bottom, left:right]), scene))
 
-    def example(self, rng: Generator) -> tuple[Singles, Singles, Floats]:
+    def batch(self, rng: Generator, is_settled: bool) -> list[Example]:
+        # Batch norm needs many crops to a batch, until its statistics are settled.
+        side, count = pick(rng, list(BATCHES), list(BATCHES.values())) if is_settled else next(iter(BATCHES))
+        return [self.crop(rng, side) for _ in range(count)]
+
+    def crop(self, rng: Generator, side: int) -> Example:
         pixels, paper, scene = self.pool[rng.integers(len(self.pool))]
         box = np.reshape(pick(rng, scene.panels), (2, 2))
         if scene.covers and chance(rng, 0.25):
             centre = np.reshape(pick(rng, scene.covers), (2, 2)).mean(axis=0)
-        elif len(scene.points) and chance(rng, 0.65):
+        elif len(scene.points) and chance(rng, 0.6):
             centre = scene.points[rng.integers(len(scene.points))]
         else:
-            centre = rng.uniform(*box)
-        corner = centre - CROP * rng.uniform(0.15, 0.85, 2)
-        corner = np.minimum(np.maximum(corner, box[0] - 30), box[1] + 30 - CROP)
-        left, top = np.clip(corner, 0, np.maximum(np.subtract(scene.image.size, CROP), 0)).astype(int)
-        ink = recoloured(rng, pixels[top : top + CROP, left : left + CROP], paper)
-        if ink.shape[1:] != (CROP, CROP):
-            ink = np.pad(ink, [(0, 0), (0, CROP - ink.shape[1]), (0, CROP - ink.shape[2])])
-        return ink, count_map(scene.points - (left, top), CROP // 2), np.log([[[scene.marker_px]]])
+            centre = np.clip(rng.uniform(*(1.2 * box - 0.2 * box[::-1])), *box)
+        corner = centre - side * rng.uniform(0.15, 0.85, 2)
+        beyond = pick(rng, [20, 70], [3, 1])
+        corner = np.minimum(np.maximum(corner, box[0] - beyond), box[1] + beyond - side)
+        left, top = np.clip(corner, 0, np.maximum(np.subtract(scene.image.size, side), 0)).astype(int)
+        ink = recoloured(rng, pixels[top : top + side, left : left + side], paper)
+        if ink.shape[1:] != (side, side):
+            ink = np.pad(ink, [(0, 0), (0, side - ink.shape[1]), (0, side - ink.shape[2])])
+        return ink, count_map(scene.points - (left, top), side // 2), np.log([[[scene.marker_px]]])
 
     def loss(self, outputs: tuple[Tensor, ...], counts: Tensor, log_sizes: Tensor) -> Tensor:
         log_count, log_size, log_doubt = outputs
@@ -90,8 +99,8 @@ class DetectorLesson:
         variance = totals(coarse_expected * log_doubt.clamp(max=6).exp(), 8) + 0.05
         doubting = (variance.log() + totals(coarse_expected - coarse_counts, 8) ** 2 / variance).sum((1, 2, 3))
         # Crowded crops would otherwise drown the sparse ones, where each mistake matters most.
-        weights = (1 + counts.sum((1, 2, 3)) / 25) ** -0.7
-        return (weights * (placing + 0.3 * sizing + 0.03 * doubting)).mean() / 10
+        weights = (1 + 256 * counts.mean((1, 2, 3))) ** -0.8
+        return (weights * (placing + 0.3 * sizing + 0.03 * doubting)).sum() / 80
 
 
 def coverage(boxes: list[Box] | Floats, size: tuple[int, int]) -> Floats:
@@ -105,7 +114,6 @@ def coverage(boxes: list[Box] | Floats, size: tuple[int, int]) -> Floats:
 
 class LayoutLesson:
     name = "layout"
-    batch_size = 16
     outputs = ("masks", "summary")
 
     def __init__(self) -> None:
@@ -119,11 +127,11 @@ class LayoutLesson:
         masks = [coverage(boxes, size) for boxes in (panels, centres + CORE * (panels - centres), list(scene.covers))]
         log_size = np.log((scene.marker_px or 1) * OVERVIEW_SIDE / np.sqrt(np.prod(size)))
         summary = np.array([bool(scene.panels), log_size])
-        self.pool.append((pixels, paper_colour(pixels), np.array(masks, np.float32), summary))
+        self.pool.append((pixels, overview_paper(pixels), np.array(masks, np.float32), summary))
 
-    def example(self, rng: Generator) -> tuple[Singles, Singles, Floats]:
-        pixels, paper, masks, summary = self.pool[rng.integers(len(self.pool))]
-        return recoloured(rng, pixels, paper), masks, summary
+    def batch(self, rng: Generator, is_settled: bool) -> list[Example]:
+        chosen = (self.pool[index] for index in rng.integers(len(self.pool), size=16))
+        return [(recoloured(rng, pixels, paper), masks, summary) for pixels, paper, masks, summary in chosen]
 
     def loss(self, outputs: tuple[Tensor, ...], masks: Tensor, summaries: Tensor) -> Tensor:
         is_scatter, log_size = summaries.T

@@ -12,7 +12,12 @@ from training.images.canvas import OUTLINES, SPOKES, Colour, Marker
 from training.images.scene import chance, log_uniform, pick
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
-WORDS = ["Residuals", "Fitted", "values", "predicted", "observed", "group", "Count", "score", "x", "y", "log(price)", "Theoretical", "Quantiles", "Sample", "model", "of", "vs.", "to", "on", "Location", "Good", "Too", "low", "control", "dose", "(mg)", "Time", "[s]", "%", "of", "total", "Temperature", "°C", "0.05", "R²", "=", "0.80", "n", "=", "100", "p", "<", "0.001", "train", "test", "A", "B", "C", "O", "o", "Series1", "outliers", "2008", "income,", "+", "*", "-", ":", "Index", "error", "No.", "cohort"]
+VOCABULARY = """
+Residuals Fitted values predicted observed group Count score x y log(price) Theoretical Quantiles Sample model
+of vs. to on Location Good Too low control dose (mg) Time [s] % of total Temperature °C 0.05 R² = 0.80 n = 100
+p < 0.001 train test A B C O o Series1 outliers 2008 income, + * - : Index error No. cohort
+"""
+WORDS = VOCABULARY.split()
 #: Negative lengths ask for round ends, which makes dots that look like small markers.
 DASHES = ((), (4, 2), (3.7, 1.6), (1, 1.65), (1, 3), (6, 2, 1, 2), (4, 4), (-0.01, 2.5), (-3, 4))
 

@@ -21,9 +21,9 @@ EXTRAS = {
     "contours": 0.04,
     "shading": 0.03,
     "error_bars": 0.05,
-    "rug": 0.08,
+    "rug": 0.11,
     "point_labels": 0.1,
-    "note": 0.15,
+    "note": 0.2,
 }
 
 
@@ -132,7 +132,7 @@ def draw_lines(
 
     def stroke(*curves: Floats | list[tuple[float, float]], dashed: float, colour: Colour | None = None) -> None:
         colour = colour or pick(look, [theme.ink, series.keys[0][1], theme.palette[6], theme.palette[7]])
-        width = log_uniform(look, 0.8, 3.6) * theme.unit
+        width = log_uniform(look, 0.8, pick(look, [3.2, 7], [4, 1])) * theme.unit
         dashes = pick(look, DASHES[1:]) if chance(look, dashed) else ()
         for curve in curves:
             canvas.line(curve, colour, width, dashes=dashes)

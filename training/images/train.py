@@ -22,8 +22,10 @@ SEED = 4
 VERSION = "1.0.0"
 RENDERED_SHARE = 0.14
 #: The layout network takes one step to this many of the detector's.
-LAYOUT_EVERY = 5
+LAYOUT_EVERY = 4
 CHECKPOINT_EVERY = 1000
+#: From this share of the steps on, batch norm keeps its statistics, so the networks train as they will run.
+SETTLED_FROM = 0.5
 
 
 class Learner:
@@ -43,8 +45,10 @@ class Learner:
         ]
         self.losses: list[float] = []
 
-    def step(self, rng: Generator, rate: float) -> None:
-        ink, *targets = map(stack, zip(*(self.lesson.example(rng) for _ in range(self.lesson.batch_size)), strict=True))
+    def step(self, rng: Generator, step: int, steps: int) -> None:
+        is_settled = step >= SETTLED_FROM * steps
+        self.network.train(not is_settled)
+        ink, *targets = map(stack, zip(*self.lesson.batch(rng, is_settled), strict=True))
         with torch.autocast("cpu", torch.bfloat16):
             outputs = self.network(ink.to(torch.bfloat16, memory_format=torch.channels_last))
         loss = self.lesson.loss(outputs, *targets)
@@ -54,16 +58,15 @@ class Learner:
         for matrix, kernel in zip(self.matrices, self.kernels, strict=True):
             matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = rate
+            optimiser.param_groups[0]["lr"] = learning_rate(step, steps)
             optimiser.step()
         self.losses.append(loss.item())
 
     def export(self, rng: Generator, store: Path) -> None:
         folder, is_detector = store / self.lesson.name, isinstance(self.lesson, DetectorLesson)
-        ink = self.lesson.example(rng)[0][None]
+        ink = self.lesson.batch(rng, is_settled=False)[0][0][None]
         examples = {"ink": np.ascontiguousarray(ink[..., :64, :64] if is_detector else ink)}
         export_network(self.network, folder, examples, self.lesson.outputs, (0, 2, 3) if is_detector else (0,))
-        self.network.train()
         seal(folder, VERSION)
 
 
@@ -83,7 +86,7 @@ def learning_rate(step: int, steps: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=60_000)
+    parser.add_argument("--steps", type=int, default=66_000)
     parser.add_argument("--work", type=Path, default=Path(".work/images"), help="holds the checkpoint and `training/`")
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
@@ -104,9 +107,9 @@ def main() -> None:
             learner.lesson.add(rng, scene)
         if step < start:
             continue
-        detector.step(rng, learning_rate(step, arguments.steps))
+        detector.step(rng, step, arguments.steps)
         if step % LAYOUT_EVERY == 0:
-            layout.step(rng, learning_rate(step, arguments.steps))
+            layout.step(rng, step, arguments.steps)
         if (step + 1) % CHECKPOINT_EVERY == 0:
             torch.save((step + 1, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)

@@ -33,7 +33,7 @@ WITH_FACETS = ("matplotlib", "seaborn", "base-r", "ggplot2")
 #: How many images each renderer draws. Plotly and spreadsheets are never trained or calibrated on.
 SETS = {
     "training": (500, 300, 450, 450, 200, 0, 0),
-    "calibration": (250, 150, 350, 150, 100, 0, 0),
+    "calibration": (800, 500, 900, 500, 300, 0, 0),
     "evaluation": (450, 300, 450, 400, 250, 200, 150),
 }
 CONTENTS = {"null": 50, "clear": 14, "borderline": 22, "other": 11, "facets": 3}

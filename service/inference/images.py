@@ -1,0 +1,60 @@
+"""The verdict on points that were read from an image."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from service.inference.calibration import surprise_of_score
+from service.inference.case import Case
+from service.inference.censoring import without_artefacts
+from service.inference.examine import NEARLY_FITTED_T, Finding, examine
+from service.inference.passes import Examination
+from service.models import ModelStore
+from service.plot import Plot
+
+
+def examine_image(case: Case, models: ModelStore, named_from: float) -> Examination[Finding]:
+    """What slips through the repairs is allowed for by the detector's table of how surprising null images are."""
+    assert case.plot.reading is not None
+    finding = yield from examine(repaired(case), models, named_from)
+    if case.plot.kind == "qq":
+        return finding
+    surprise = surprise_of_score(models["detector"], finding.surprise, case.plot.reading.overplotted)
+    return replace(finding, surprise=surprise)
+
+
+def repaired(case: Case) -> Case:
+    seen = case.plot
+    assert seen.reading is not None
+    if seen.kind == "qq":
+        return replace(case, plot=along_the_curve(seen))
+    plot = without_artefacts(seen, seen.reading)
+    if case.judge in ("mean", "quantile"):
+        # Pixels have no zero, so only a level that changes along x can count.
+        plot = replace(plot, y=plot.y - (plot.y.mean() if case.judge == "mean" else np.quantile(plot.y, case.tau)))
+    elif seen.kind == "residual" and is_fitted(seen):
+        plot = replace(plot, y=plot.y - slope(plot) * plot.x)
+    return replace(case, plot=plot)
+
+
+def slope(plot: Plot) -> float:
+    centred = plot.x - plot.x.mean()
+    return float(centred @ plot.y / (centred @ centred or 1))
+
+
+def is_fitted(plot: Plot) -> bool:
+    """Whether least squares seems to have removed the line. Reading and redrawing tilt it a little again."""
+    t = abs(slope(plot)) * plot.x.std() / plot.y.std() * math.sqrt(len(plot.x))
+    # Rows of ties are not residuals from a line, and a tilt would put each row in order.
+    return t < NEARLY_FITTED_T and len(np.unique(plot.y)) > len(plot.y) / 2
+
+
+def along_the_curve(plot: Plot) -> Plot:
+    """The sample that a Q-Q plot's curve stands for. It is normal if the curve is straight, however many of the
+    markers in its crowded middle were missed."""
+    n, x, y = len(plot.x), plot.x[plot.x_order], plot.y[plot.y_order]
+    scores = ndtri((np.arange(n) + 0.5) / n)
+    places = np.interp(scores, scores[[0, -1]], x[[0, -1]])
+    return replace(plot, x=places, y=np.interp(places, x, y), reading=None)
