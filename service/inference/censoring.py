@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
+from scipy.ndimage import uniform_filter
 
 from service.arrays import Floats, Ints
 from service.plot import Plot, Reading
@@ -38,8 +39,10 @@ def without_artefacts(plot: Plot, reading: Reading, caution: float = CAUTION) ->
         return without_artefacts(plot, replace(reading, covers=reading.covers[:0]), caution)
     cells = columns * covered.shape[1] + rows
     counts, doubts = (np.bincount(cells, weights, covered.size).reshape(covered.shape) for weights in (None, doubt))
+    # Over neighbouring cells, or one that is empty by chance would be trusted in the middle of a blot.
+    local_doubt = uniform_filter(doubts) / np.maximum(uniform_filter(counts * 1.0), 0.1)
     # An error of a given share stands out from chance as the root of the number of points that it touches.
-    error = caution * doubts / np.maximum(counts, 1) * np.sqrt(np.minimum(doubt, 1).sum())
+    error = caution * local_doubt * np.sqrt(np.minimum(doubt, 1).sum())
     redrawn = np.where(covered, 1.0, MOST_REDRAWN * error**2 / (1 + error**2))
     kept = rng.random(len(x)) >= redrawn[columns, rows]
     missing = rng.poisson(redrawn * independent_counts(counts, 1 - redrawn))
