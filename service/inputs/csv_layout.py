@@ -5,8 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, repeat
 
 from service.errors import Unreadable
 from service.inputs.spelling import CellType, cell_type, prevailing
@@ -29,28 +28,27 @@ PREAMBLE = re.compile(rb"(?i)(?:\s*+(?:#(?!n/a)|sep=)[^\n]*+)*+")
 SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average)\b.{0,20}")
 
 
-@dataclass(frozen=True, eq=False)
 class Row:
-    cells: list[str]
-    #: Where the row lies in the text, in bytes.
-    start: int
-    end: int
+    def __init__(self, line: bytes, separator: str, start: int) -> None:
+        self.cells = split_line(line.decode(), separator)
+        self.types = list(map(cell_type, self.cells))
+        #: Where the row lies in the text, in bytes.
+        self.start, self.end = start, start + len(line)
 
-    @cached_property
-    def types(self) -> list[CellType]:
-        return [cell_type(cell) for cell in self.cells]
-
-    @cached_property
+    @property
     def width(self) -> int:
         """The cells up to the last filled one: spreadsheets pad a title to the table's width."""
-        return max((position + 1 for position, cell in enumerate(self.cells) if cell.strip()), default=0)
+        width = len(self.cells)
+        while width and not self.cells[width - 1].strip():
+            width -= 1
+        return width
 
     @property
     def filled(self) -> list[str]:
         return [cell.strip() for cell in self.cells if cell.strip()]
 
     def count(self, positions: Collection[int], *types: CellType) -> int:
-        return sum(self.types[position] in types for position in positions if position < len(self.cells))
+        return len([at for at in positions if at < len(self.types) and self.types[at] in types])
 
 
 @dataclass(frozen=True)
@@ -125,7 +123,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def split_rows(lines: list[re.Match[bytes]], separator: str) -> list[Row]:
-    return [Row(split_line(line[0].decode(), separator), *line.span()) for line in lines]
+    return [Row(line[0], separator, line.start()) for line in lines]
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -141,14 +139,17 @@ def split_best(lines: list[re.Match[bytes]], limits: Limits) -> tuple[str, list[
         return sum(row.types.count("number") + row.types.count("time") for row in regular), len(regular)
 
     splits: dict[str, list[Row]] = {}
+    merits: dict[str, tuple[int, int]] = {}
+    texts = [line[0] for line in lines]
     for separator in SEPARATORS + " ":
-        if separator == " " and any(merit(rows)[1] for rows in splits.values()):
+        if separator == " " and any(regular for _, regular in merits.values()):
             break
-        if most := max((line[0].count(separator.encode()) for line in lines), default=0):
+        if most := max(map(bytes.count, texts, repeat(separator.encode())), default=0):
             check_width(most if separator != " " else most // 30, limits)
             splits[separator] = split_rows(lines, separator)
-    best = max(splits, key=lambda separator: merit(splits[separator]), default=None)
-    if best is None or not merit(splits[best])[1]:
+            merits[separator] = merit(splits[separator])
+    best = max(merits, key=merits.__getitem__, default=None)
+    if best is None or not merits[best][1]:
         # One column, or rows too ragged to tell.
         best = next((separator for separator in splits if separator != " "), ",")
     return best, splits.get(best) or split_rows(lines, best)
@@ -237,11 +238,11 @@ def find_end(text: bytes, start: int, separator: str, data: list[Row]) -> tuple[
         line_start = max(start, text.rfind(b"\n", start, cursor) + 1)
         is_certain = True
         if FILLED_LINE.match(text, line_start, cursor):
-            line = text[line_start:cursor].decode()
-            row = Row(split_line(line, separator), line_start, cursor)
-            if len(footer) == MAX_FOOTER_LINES or line.count('"') % 2 or not is_footer(text, row, columns, data):
+            line = text[line_start:cursor]
+            row = Row(line, separator, line_start)
+            if len(footer) == MAX_FOOTER_LINES or line.count(b'"') % 2 or not is_footer(text, row, columns, data):
                 break
-            footer.append(line.strip())
+            footer.append(line.decode().strip())
             # Under a column of labels, a lone label may be a row whose values are missing. What is above it decides.
             is_certain = 0 in columns or row.width > 1 or len(row.cells) == 1
         if line_start == start:

@@ -91,18 +91,18 @@ class CsvTable(Table):
         return (self.decimal or self.usual_decimal()) == "comma"
 
     def _select(self, positions: Sequence[int], numeric: Collection[int]) -> list[pl.Series]:
-        spare = [pl.col(str(len(self.names) + extra)) for extra in range(SPARE_COLUMNS)]
-        too_long = pl.any_horizontal(cell.is_not_null() for cell in spare).alias("too_long")
-        frame = self._collect(self._scan(numeric).select(*map(str, positions), too_long))
-        self.check_length(frame.height)
-        if frame["too_long"].any():
+        spare = range(len(self.names), len(self.names) + SPARE_COLUMNS)
+        columns = self._collect(self._scan(numeric).select(*map(str, [*positions, *spare]))).get_columns()
+        self.check_length(len(columns[0]))
+        if filled := [cells for cells in columns[len(positions) :] if cells.null_count() < len(cells)]:
+            row = min(cells.is_not_null().arg_true()[0] for cells in filled)
             raise Unreadable(
                 "ragged_rows",
-                f"There are more cells in {self.place(frame['too_long'].arg_true()[0])} than the {len(self.names)} "
+                f"There are more cells in {self.place(row)} than the {len(self.names)} "
                 f"columns, {listed(self.names)}. Put quotes around values that hold {self._layout.separator!r}, "
                 "such as decimal commas, or add the missing name to the header.",
             )
-        return frame.get_columns()[:-1]
+        return columns[: len(positions)]
 
     def _scan(self, numeric: Collection[int]) -> pl.LazyFrame:
         numeric = set(numeric)

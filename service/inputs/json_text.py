@@ -12,6 +12,8 @@ from service.arrays import Floats
 from service.errors import TooLarge, Unreadable
 from service.settings import Limits
 
+#: The memory that a parsed body may take, for each value that the limit allows. It admits the most rows as records.
+BYTES_A_VALUE = 68
 LONG_COLUMN_BYTES = 2**19
 #: A body with more arrays than this is one of rows, or of many small plots.
 MAX_ARRAYS_TRIED = 200
@@ -52,21 +54,27 @@ def parse_json(text: bytes, limits: Limits) -> Any:
 
 
 def check_values(text: bytes, limits: Limits) -> None:
-    """Count before parsing: a number may take 2 bytes as text, but takes over 30 once parsed, and an object 200."""
+    """Count before parsing: a value may take 2 bytes as text, but takes from 32 to over 200 once parsed."""
     if len(text) <= limits.max_json_values:
         return
-    commas, containers, step = 0, 0, 2**18
+    counts, step = np.zeros(4, np.int64), 2**18
     for start in range(0, len(text), step):
         chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
-        commas += int(np.count_nonzero(chunk == ord(",")))
-        # Setting one bit turns [ into {.
-        containers += int(np.count_nonzero(chunk | 0x20 == ord("{")))
-    if commas + containers > limits.max_json_values or containers > limits.max_json_values // 3:
+        counts += [np.count_nonzero(chunk == mark) for mark in b',[{"']
+    commas, arrays, objects, quotes = counts.tolist()
+    keys = text.count(b'":') if quotes > limits.max_columns else 0
+    # Records share their keys. Those of an object that is wider than any table are row names, each held apart.
+    row_names = max(keys - objects * limits.max_columns, 0)
+    strings = quotes // 2 - keys
+    values = commas + arrays + objects
+    parsed_bytes = 32 * commas + 64 * arrays + 184 * objects + 48 * strings + 100 * row_names
+    if values > limits.max_json_values or parsed_bytes > BYTES_A_VALUE * limits.max_json_values:
         raise TooLarge(
             "too_many_values",
-            f"The JSON holds about {commas + containers:,} values, {containers:,} of them arrays or objects. "
-            f"The limits are {limits.max_json_values:,} and a third of that. "
-            "Send only the columns to plot, or send CSV or Parquet, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
+            f"The JSON holds about {values:,} values, which would take {parsed_bytes / 1e6:,.0f} MB once parsed. The "
+            f"limits are {limits.max_json_values:,} and {BYTES_A_VALUE * limits.max_json_values / 1e6:,.0f} MB. Send "
+            "only the columns to plot, as arrays of numbers, or send CSV or Parquet, or raise "
+            "PLOTSIGNAL_MAX_JSON_VALUES.",
         )
 
 

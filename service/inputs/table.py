@@ -1,7 +1,6 @@
 """A table of any format, whose columns are parsed only when asked for."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -60,7 +59,9 @@ class Table(ABC):
         self._length: int | None = None
         self._cells: dict[int, Cells] = {}
         self._positions = {name: position for position, name in enumerate(self.names)}
-        self._counts = Counter(self.names)
+        self._folded: dict[str, list[str]] = {}
+        for name in self.names:
+            self._folded.setdefault(name.strip().casefold(), []).append(name)
 
     @abstractmethod
     def _read(self, positions: Sequence[int]) -> list[Cells]:
@@ -88,10 +89,8 @@ class Table(ABC):
 
     def find(self, *spellings: str) -> list[str]:
         """The names that match, in any letter case. A name that matches exactly outranks the others."""
-        if exact := [name for name in self.names if name in spellings]:
-            return exact
-        folded = {spelling.strip().casefold() for spelling in spellings}
-        return [name for name in self.names if name.strip().casefold() in folded]
+        alike = [name for spelling in spellings for name in self._folded.get(spelling.strip().casefold(), ())]
+        return [name for name in alike if name in spellings] or alike
 
     def resolve(self, name: str, option: str) -> str:
         """The table's own spelling of the column that the caller named in `option`."""
@@ -178,7 +177,7 @@ class Table(ABC):
             )
 
     def _position(self, name: str) -> int:
-        if self._counts[name] > 1:
+        if self._folded[name.strip().casefold()].count(name) > 1:
             raise Unusable("ambiguous_columns", f"Several columns are called {quoted(name)}. Rename all but one.")
         return self._positions[name]
 

@@ -75,6 +75,21 @@ def test_values_are_counted_before_parsing(refusal):
     assert refusal("[" + "1," * 200 + "broken", limits={"max_json_values": 100}).code == "too_many_values"
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        [{"x": "1.5", "y": "2.5"}] * 2000,
+        dict.fromkeys("xyab", ["1.5"] * 1900),
+        dict.fromkeys("xyab", dict.fromkeys(range(1750), 1.5)),
+    ],
+    ids=["quoted records", "strings", "row names"],
+)
+def test_strings_and_row_names_count_for_their_memory(read, refusal, body):
+    limits = {"max_json_values": 8000, "max_columns": 10}
+    assert refusal(body, limits=limits).code == "too_many_values"
+    assert len(read([{"x": 1.5, "y": 2.5}] * 2000, limits=limits).x) == 2000
+
+
 def test_options_may_repeat_but_not_disagree(read, refusal):
     body = {"x": X, "y": Y, "alpha": 0.1}
     assert read(body, alpha="0.10", kind="residual").kind == "residual"
