@@ -14,10 +14,11 @@ from service.classify import make_answer, weigh_plots
 from service.errors import InputError, Unusable
 from service.inference.evidence import Evidence
 from service.inference.passes import IN_STEP
+from service.inference.units import ROUNDS
 from service.inputs.documents import Document, open_table
 from service.inputs.plots import open_reference
 from service.models import ModelStore
-from service.plot import Plot
+from service.plot import Notice, Plot
 from service.settings import Limits
 
 SPLITS = {"group_by": group_plots, "pairs": pair_plots, "against": against_plots}
@@ -34,7 +35,11 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
         refused.append(Refused(id=item.id, error=Refusal.of(error)))
 
     for items, plots in built_in_steps(batch.items, refuse):
-        weighed = weigh_plots(plots, items[0].options, limits, models, batch.response)
+        chosen = items[0].options
+        if chosen.unit is not None:
+            # Units put a floor under a p-value, and the warning of it must mind the level that Holm's first step sets.
+            chosen = chosen.model_copy(update={"alpha": chosen.alpha / len(batch.items)})
+        weighed = weigh_plots(plots, chosen, limits, models, batch.response)
         for item, plot, evidence in zip(items, plots, weighed, strict=True):
             if isinstance(evidence, InputError):
                 refuse(item, evidence)
@@ -51,7 +56,8 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
     answers = [answer for _, _, answer in judged]
     signals = sum(answer.signal for answer in answers)
     summary = Summary(signal=signals, null=len(answers) - signals, error=len(refused))
-    return BatchAnswer(results=[*answers, *refused], summary=summary, warnings=list(batch.warnings))
+    warnings = [*batch.warnings, *unit_warnings(batch.items)]
+    return BatchAnswer(results=[*answers, *refused], summary=summary, warnings=warnings)
 
 
 def read_batch(document: Document, options: BatchOptions, limits: Limits, models: ModelStore) -> Batch:
@@ -91,6 +97,17 @@ def built_in_steps(
         points += len(plot.x) + (len(plot.reference.x) if plot.reference else 0)
     if step:
         yield step, plots
+
+
+def unit_warnings(items: Sequence[Item]) -> list[Notice]:
+    least = len(items) / (sum(ROUNDS) + 1)
+    if not any(item.options.unit is not None and item.options.alpha < least for item in items):
+        return []
+    detail = (
+        f"With `unit`, p-values come from {sum(ROUNDS):,} draws, so among {len(items):,} plots none can be adjusted to "
+        f"under {least:.2g}, whatever it shows. Raise alpha, or send fewer plots at a time."
+    )
+    return [Notice("too_many_plots", detail)]
 
 
 def holm(p_values: Floats) -> Floats:
