@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+from matplotlib.figure import Figure
 from numpy.random import Generator
 
 from benchmarks.lineup_nulls import CELLS, Draw, fitted_by_least_squares
@@ -28,6 +29,7 @@ from service.figures.lineup import draw_lineup
 from service.figures.options import Design
 from service.inference.evidence import Evidence
 from service.inputs.json_table import json_table
+from service.inputs.plots import normal_quantiles
 from service.lineups import build, jury, power
 from service.lineups.evaluate import evaluate, rank_panels, weigh_panels
 from service.lineups.schemas import EvaluateOptions, Jury, LineupOptions
@@ -72,9 +74,7 @@ def studies(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
     records, packed = read(folder, "li2024_residual_lineups"), np.load(folder / "human-studies/li2024_panels.npz")
     quantised, offsets = packed["hi"].astype(np.int16) * 256 + packed["lo"], packed["offsets"]
     for index, r in enumerate(records):
-        ys: Floats = quantised[offsets[index] : offsets[index + 1]].reshape(20, -1) * math.sqrt(
-            np.mean(np.square(r["y"]))
-        )
+        ys = quantised[offsets[index] : offsets[index + 1]].reshape(20, -1) * math.sqrt(np.mean(np.square(r["y"])))
         r["ours"] = pick([residual_plot(np.array(r["x"], float), y / 256) for y in ys], models)
     for kind in sorted({r["kind"] for r in records}):
         part = [r for r in records if r["kind"] == kind and not r["attention_check"]]
@@ -126,6 +126,10 @@ def clear_signal(rng: Generator, turn: int) -> Plot:
     return fitted_by_least_squares(x, 4 * x**2 + e if turn % 4 == 2 else e * np.exp(1.5 * x))
 
 
+def qq_image(sample: Floats, is_turned: bool) -> bytes:
+    return scatterplot(np.array([normal_quantiles(sample), sample])[:: -1 if is_turned else 1])
+
+
 def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
     yield "Image", "Result"
     rng, same, count = stream("lineup pictures"), 0, 0
@@ -136,6 +140,14 @@ def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
             panels = images.read_panels(png, plot.kind, models, LIMITS.max_pixels)
             same, count = same + (len(panels) == 20 and pick(panels, models) == pick(hidden.panels, models)), count + 1
     yield "Our own PNG gives the pick of its points (p ≤ 0.0001)", f"{same} of {count}"
+    for shape, law in (("normal", rng.standard_normal), ("gamma(4)", partial(rng.gamma, 4, 1))):
+        for is_turned in (False, True):
+            samples = [law((30, 100, 400)[turn % 3]) for turn in range(draws // 10)]
+            seen = [images.read_plot(qq_image(y, is_turned), "qq", models, LIMITS.max_pixels) for y in samples]
+            given = [Plot(normal_quantiles(y), y, "qq") for y in samples]
+            found_in, of_values = ((p_values(plots, models) <= 0.05).sum() for plots in (seen, given))
+            name = f"Q-Q plots of {shape} samples, drawn along {'x' if is_turned else 'y'}"
+            yield name, f"{found_in} of {len(samples)} rejected; {of_values} from the values"
     for name in ("r01.png", "r26.png"):
         panels = images.read_panels((folder / "real-plots" / name).read_bytes(), "scatter", models, LIMITS.max_pixels)
         yield name, f"{len(panels)} panels, pick {evaluate(panels, EvaluateOptions(), LIMITS, models).pick}"
@@ -164,12 +176,11 @@ def coverage(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
         yield lineups, viewers, *(f"{share:.1%}" for share in held / draws)
 
 
-def scatterplot(points: Floats) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure()
+def scatterplot(points: Floats) -> bytes:
+    figure, file = Figure(), io.BytesIO()
     figure.subplots().scatter(*points)
-    figure.savefig(io.BytesIO(), format="png")
+    figure.savefig(file, format="png")
+    return file.getvalue()
 
 
 def speed(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:

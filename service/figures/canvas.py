@@ -126,4 +126,4 @@ def fitted(text: str, size: float, room: float) -> str:
     """The caller's text as one line of printable characters, cut to fit."""
     text = "".join(character if character.isprintable() else " " for character in text[:200]).strip()
     ends = np.cumsum([size * character_width(character) for character in text])
-    return text if not text or ends[-1] <= room else text[: max(ends.searchsorted(room - size), 1)].rstrip() + "…"
+    return text if not text or ends[-1] <= room else text[: max(int(ends.searchsorted(room - size)), 1)].rstrip() + "…"

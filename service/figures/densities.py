@@ -64,7 +64,8 @@ def heatmap(canvas: Canvas, panels: Sequence[Panel]) -> str:
     widths = shared_widths(panels)
     densities = [smooth.density(panel.frame.box, panel.x, panel.y, cell_of(panel), widths) for panel in panels]
     peak = max(density.max() for density in densities)
-    steps = np.linspace(0, 1, 256)
+    # In steps that are just visible, which makes the file far smaller and quicker to compress.
+    steps = np.arange(256) // 8 / 31
     palette = np.column_stack([shades(steps), np.minimum(steps * 8, 1) * 255]).astype(np.uint8)
     for panel, density in zip(panels, densities, strict=True):
         box, cell = panel.frame.box, cell_of(panel)
@@ -105,4 +106,4 @@ def hexagons(panel: Panel, radius: float) -> tuple[Floats, Floats]:
     cells = (2 * row + is_other * np.sign(v)) * width + 2 * column + is_other * np.copysign(1, u)
     counts = np.bincount(cells.astype(np.int64))
     rows, columns = np.divmod(np.flatnonzero(counts), width)
-    return line(columns * 1.0, rows * 1.0) * pitch / 2 + box[:2], counts[counts > 0] * 1.0
+    return line(columns * 1.0, rows * 1.0) * pitch / 2 + box[:2], counts[counts > 0].astype(np.float64)

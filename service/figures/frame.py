@@ -39,7 +39,7 @@ class Scale:
 
     def ticks(self, most: int) -> Ticks:
         if self.labels:
-            return list(enumerate(self.labels))[:: math.ceil(len(self.labels) / (4 * most))]
+            return [(k, self.labels[k]) for k in range(0, len(self.labels), math.ceil(len(self.labels) / (3 * most)))]
         if self.is_time and DATES[0] < self.low < self.high - 1 < DATES[1]:
             return time_ticks(self.low, self.high, most)
         return number_ticks(self.low, self.high, most)

@@ -49,7 +49,7 @@ class Panel:
 
     @cached_property
     def reference(self) -> "Panel | None":
-        return self.plot.reference and replace(self, plot=self.plot.reference)
+        return replace(self, plot=self.plot.reference) if self.plot.reference else None
 
     def layers(self) -> Iterator[tuple[Floats, Floats, str]]:
         """The points of each colour."""
@@ -89,7 +89,9 @@ def as_drawn(plot: Plot, design: Design) -> Plot:
     if design == "qq" and plot.kind != "qq":
         return as_sample(plot)
     if design == "box" and plot.groups:
-        return replace(plot, x=plot.groups.codes * 1.0, x_type="group", labels=plot.groups.labels, groups=None)
+        return replace(
+            plot, x=plot.groups.codes.astype(np.float64), x_type="group", labels=plot.groups.labels, groups=None
+        )
     return plot
 
 

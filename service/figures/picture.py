@@ -12,6 +12,7 @@ from service.figures.panels import Panel, choose_design
 from service.figures.regions import Region, find_regions
 from service.figures.wording import axis_titles, figures, headline
 from service.inference.evidence import Evidence
+from service.inference.images import repaired
 from service.models import ModelStore
 from service.options import Options
 from service.plot import Plot
@@ -33,6 +34,9 @@ def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: Mo
         options = PictureOptions(alpha=options.alpha, min_effect=options.min_effect, format=options.format)
         evidence = weigh(plot, options, limits, models)
     case = inference.prepare(plot, options.criteria)
+    if plot.reading and (plot.kind == "qq" or case.judge in ("mean", "quantile")):
+        # What is judged of such an image is not its bare pixels.
+        plot = (case := repaired(case)).plot
     is_signal = evidence.is_signal(options.criteria)
 
     has_zero = plot.kind == "residual" and plot.source == "points"
@@ -42,8 +46,8 @@ def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: Mo
     left = 48 + round(max((text_width(label, 12) for _, label in y_ticks), default=0))
     frame = Frame(Box(left, 96, WIDTH - 24, HEIGHT - 82), x_scale, y_scale)
     panel, canvas = Panel(plot, frame, case), Canvas(WIDTH, HEIGHT)
-    regions = find_regions(case, evidence.pattern) if is_signal and design not in ("qq", "scagnostics") else []
-    regions = regions if plot.kind != "qq" else []
+    has_regions = is_signal and plot.kind != "qq" and design != "scagnostics"
+    regions = find_regions(case, evidence.pattern) if has_regions else []
 
     draw_grid(canvas, frame, frame.x_ticks() if plot.source == "points" else [], y_ticks)
     draw_titles(canvas, frame.box, *axis_titles(plot))

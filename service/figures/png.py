@@ -65,7 +65,7 @@ def paint_paths(renderer: RendererAgg, mark: Paths, upright: Affine2D) -> None:
 
 
 def paint_dots(renderer: RendererAgg, mark: Dots, upright: Affine2D) -> None:
-    """Agg stamps markers on whole pixels, so there is a stamp for each quarter of a pixel."""
+    """Agg stamps markers on the centres of pixels, so there is a stamp for each quarter of a pixel."""
     pen = renderer.new_gc()
     pen.set_linewidth(0)
     pen.set_snap(False)
@@ -73,7 +73,7 @@ def paint_dots(renderer: RendererAgg, mark: Dots, upright: Affine2D) -> None:
     quarters = halves @ [1, 2]
     for quarter in range(4):
         if len(corners := wholes[quarters == quarter]):
-            stamp = Affine2D().scale(mark.radius).translate(quarter % 2 / 2, -(quarter // 2) / 2)
+            stamp = Affine2D().scale(mark.radius).translate(quarter % 2 / 2 - 0.5, 0.5 - quarter // 2 / 2)
             renderer.draw_markers(
                 pen, Path.unit_circle(), stamp, Path(corners), upright, to_rgba(mark.colour, mark.opacity)
             )
@@ -94,4 +94,4 @@ def font(size: float, bold: bool) -> FontProperties:
     """Bold is for our own words only, which the first family covers."""
     installed = {entry.name for entry in fontManager.ttflist}
     families = FAMILIES[:1] if bold else [family for family in FAMILIES if family in installed]
-    return FontProperties(list(families), "normal", "normal", "bold" if bold else "normal", "normal", size)
+    return FontProperties(family=list(families), weight="bold" if bold else "normal", size=size)

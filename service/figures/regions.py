@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.special import xlogy
 
 from service.arrays import Floats, Ints
@@ -24,7 +25,7 @@ MOST_REGIONS = 4
 LEAST_Z, LEAST_SHARE = 0.7, 0.2
 STRIPS, CELLS = 32, 12
 #: What an excess, and a shortfall, of each of the terms' channels is called.
-WORDS = (
+WORDS: tuple[tuple[str, str], ...] = (
     ("higher", "lower"),
     ("wider", "narrower"),
     ("more skewed up", "more skewed down"),
@@ -57,7 +58,7 @@ def find_regions(case: Case, pattern: Pattern) -> list[Region]:
     if pattern in ("clusters", "other") and plot.x_type != "group":
         return patches(plot, ranks)
     scores = terms.rank_terms(ranks)
-    channels = {"heteroskedastic": slice(1, 2), "other": slice(None)}.get(pattern, slice(1))
+    channels: slice = {"heteroskedastic": slice(1, 2), "other": slice(None)}.get(pattern, slice(1))
     return stretches(x, Terms(scores.values[channels], scores.variances[channels], True, len(x)), WORDS[channels], plot)
 
 
@@ -91,7 +92,9 @@ def stretches(x: Floats, found: Terms, words: Sequence[tuple[str, str]], plot: P
         running = np.pad(np.add.reduceat(values, edges[:-1], axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
         return running[:, ends] - running[:, starts]
 
-    variances = found.variances if found.exact else np.maximum(found.variances, found.values**2)
+    # From the gaps between neighbours, which a shift in the level does not widen.
+    observed = uniform_filter1d(np.diff(found.values, prepend=found.values[:, 1:2]) ** 2 / 2, 50)
+    variances = found.variances if found.exact else np.maximum(found.variances, observed)
     z = summed(found.values) / np.sqrt(np.maximum(summed(variances), 1e-300))
     channels = np.abs(z).argmax(axis=0)
     z = z[channels, np.arange(len(channels))]

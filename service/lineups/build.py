@@ -11,6 +11,7 @@ from service.classify import check_options, check_plot
 from service.errors import TooLarge, Unusable
 from service.figures.options import as_sample
 from service.inference.case import Case
+from service.inference.images import along_the_curve
 from service.lineups import nulls
 from service.lineups.schemas import Lineup, LineupOptions, Panel
 from service.plot import Plot
@@ -36,6 +37,12 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     if options.design == "qq" and plot.kind != "qq" and options.null_method not in ("rotate", "parametric"):
         # Shuffled values would all have the same Q-Q plot.
         plot = plot if plot.groups else as_sample(plot)
+    if plot.reading and plot.kind == "qq":
+        plot = along_the_curve(plot)
+    elif plot.reading and plot.kind == "residual":
+        # Pixels have no zero, and the nulls would be put around one.
+        level = np.quantile(plot.y, options.tau) if options.judge == "quantile" else plot.y.mean()
+        plot = replace(plot, y=plot.y - level, reading=None)
     case = inference.prepare(plot, options.criteria)
     method = nulls.choose_method(case, options.null_method, options.distribution, plot.groups is not None)
     data, law = in_order(case.plot), options.distribution or "normal"

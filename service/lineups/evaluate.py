@@ -5,6 +5,8 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from service.classify import make_answer, weigh_plots
 from service.errors import InputError, Unusable
 from service.inference.alignment import standardised
@@ -65,7 +67,7 @@ def weigh_groups(panel: Plot, options: Options, limits: Limits, models: ModelSto
     """Whether the colours are mixed at random: the groups are compared along each axis, each diagonal, and in slope."""
     assert panel.groups is not None
     x, y = standardised(rescaled(panel.x)), standardised(rescaled(panel.y))
-    along = panel.groups.codes * 1.0
+    along = panel.groups.codes.astype(np.float64)
     views = [Plot(along, view, x_type="group", labels=panel.groups.labels) for view in (y, x, x + y, x - y, x * y)]
     weighed = weigh_plots(views, options, limits, models)
     found = [evidence for evidence in weighed if isinstance(evidence, Evidence)]

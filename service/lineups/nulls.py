@@ -19,16 +19,15 @@ from service.inference.raster import rescaled
 from service.inference.terms import cut_strata
 from service.inputs.plots import blom_shares
 from service.lineups import laws
-from service.lineups.errors import Fit, fit_of, offset, spreads, untilted
+from service.lineups.errors import fit_of, offset, spreads, untilted
 from service.lineups.grain import grain_of
+from service.lineups.rounding import refitted, rounding_of, settled
 from service.lineups.stripes import fit_stripes
 from service.plot import Plot
 
 Method = Literal["permute", "rotate", "parametric", "bootstrap", "distribution"]
 Maker = Callable[[Generator], Plot]
 
-#: Tries at making a rounded null as well fitted as the data.
-REFITS = 12
 LARGEST = np.finfo(np.float64).max
 
 
@@ -116,7 +115,7 @@ def redraw_errors(case: Case, method: Method, law: laws.Law) -> Maker:
         normal = rng.standard_normal(n) * errors.std() * inflation
         return normal + errors.mean() - normal.mean()
 
-    round_alike, kept = rounder(plot), fit.part(y)
+    (round_alike, step), kept = rounding_of(plot), fit.part(y)
 
     def make(rng: Generator) -> Plot:
         null = deal(rng) * spread
@@ -125,6 +124,7 @@ def redraw_errors(case: Case, method: Method, law: laws.Law) -> Maker:
             if method == "rotate":
                 null *= np.linalg.norm(y - kept) / np.linalg.norm(null)
             null = refitted(lambda shift: round_alike(restored(null + kept - shift, unit)) / unit, y, fit)
+            null = settled(rng, null, y, fit, step / unit)
         return replace(plot, y=round_alike(restored(null, unit)))
 
     return make
@@ -142,30 +142,6 @@ def redraw_levels(case: Case) -> Maker:
         return grain.apply(stripes.draw(fitted - give * shift, shares) - fitted)
 
     return lambda rng: replace(plot, y=refitted(partial(residuals, rng.random((2, len(fitted)))), plot.y, fit))
-
-
-def refitted(draw: Callable[[Floats], Floats], data: Floats, fit: Fit) -> Floats:
-    """Shift a rounded null until the fit takes as little from it as from the data, or nearly."""
-    shift, best, least = np.zeros(len(data)), data, math.inf
-    for attempt in range(REFITS):
-        null = draw(shift)
-        gap = fit.part(null - data)
-        if (miss := float(np.linalg.norm(gap))) < least:
-            best, least = null, miss
-        if least <= 0.01 * data.std():
-            break
-        # Rounding makes the steps overshoot at random, so they shorten.
-        shift = shift + gap / (1 + attempt / 4)
-    return best
-
-
-def rounder(plot: Plot) -> Callable[[Floats], Floats]:
-    """Rounds residuals as the data's are, and so that the response takes only such values as it does in the data."""
-    grain, fitted = grain_of(plot.y), plot.fitted
-    if fitted is None or plot.source == "image" or (size := max(np.abs(fitted).max(), np.abs(plot.y).max())) > 1e30:
-        return grain.apply
-    of_response = grain_of(fitted + plot.y, 1e-15 * size)
-    return lambda values: grain.apply(of_response.apply(fitted + values) - fitted if of_response.step else values)
 
 
 def shuffle_units(rng: Generator, errors: Floats, units: Ints) -> Floats:

@@ -93,7 +93,7 @@ def difference(first: Results, second: Results, tail: float) -> Difference:
     """A paired t interval where all lineups are shared, Welch's variance where none is, and in between otherwise."""
     lineups, owners = np.unique(np.concatenate([first.lineups, second.lineups]), return_inverse=True)
     influences = np.bincount(owners, np.concatenate([first.influences, -second.influences]))
-    error = math.sqrt(max(influences @ influences, first.least_variance + second.least_variance))
+    error = math.sqrt(max(float(influences @ influences), first.least_variance + second.least_variance))
     freedom = min(len(results.rates) - 1 or math.inf for results in (first, second))
     gap, reach = first.power - second.power, -stdtrit(freedom, tail) * error
     return Difference(
@@ -131,7 +131,7 @@ def read_results(table: Table) -> list[Results]:
     for index, name in enumerate(design.labels):
         if (rows := (design.values == index) & (evaluations > 0)).any():
             lineups, owners = np.unique(lineup.values[rows].astype(np.int64), return_inverse=True)
-            seen = np.bincount(owners, evaluations[rows])
+            seen = np.bincount(owners, evaluations[rows]).astype(np.float64)
             found.append(Results(name, lineups, seen, np.bincount(owners, detections[rows]) / seen))
     if not found:
         raise Unusable("invalid_counts", "The counts hold no evaluations. Send a row for each design and lineup.")

@@ -55,6 +55,9 @@ def read_panels(
     document: Document, tables: object, options: EvaluateOptions, limits: Limits, models: ModelStore
 ) -> list[Plot]:
     """From the list `tables`, or else from an image or from one table with a column that names the panels."""
+    if isinstance(document.content, dict) and "panels" in document.content:
+        # An array that holds no tables has been taken for a column.
+        tables, document = document.content["panels"], replace(document, content=None)
     if tables is not None:
         if document.content is not None:
             raise Unusable("conflicting_options", "The body holds both 'panels' and other data. Keep one.")

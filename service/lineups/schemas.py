@@ -114,7 +114,7 @@ class PowerOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     confidence: float = Field(default=0.95, ge=0.5, le=0.9999, description="The intervals' coverage.")
-    decimal: DecimalMark | None = Options.model_fields["decimal"]
+    decimal: DecimalMark | None = Field(default=None, description=Options.model_fields["decimal"].description)
 
 
 class Count(BaseModel):

@@ -50,7 +50,7 @@ def fit_stripes(response: Floats, fitted: Floats, binary: bool) -> Stripes:
     means = fitted.clip(levels[0], levels[-1])
     anchors = np.unique(np.append(np.quantile(means, np.linspace(0, 1, ANCHORS)), levels[[0, -1]]))
     weights = np.bincount(places(means, anchors).round().astype(np.int64), minlength=len(anchors))
-    base = seen.copy()
+    base = seen.astype(np.float64)
     for _ in range(FITTING_ROUNDS):
         base *= np.clip(seen / (weights @ tilted(base, levels, anchors) + 0.1), 0.2, 5)
     return Stripes(levels, anchors, tilted(base, levels, anchors))
