@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: serve test lint openapi bench
+.PHONY: serve test lint lint-image openapi bench
 
 serve: $(VENV)/installed
 	$(BIN)/plotsignal serve $(ARGS)
@@ -15,6 +15,9 @@ lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint-image:
+	hadolint Dockerfile
 
 openapi: $(VENV)/installed
 	$(BIN)/plotsignal openapi > openapi.yaml

@@ -2,13 +2,14 @@
 
 import http.client
 import os
+import re
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,6 +39,23 @@ class Running:
                     pids.append(int(status.parent.name))
         return pids
 
+    def send(self, path: str, body: bytes | None = None, **headers: str) -> tuple[int, bytes]:
+        """One request on a connection of its own."""
+        with closing(self.connect()) as connection:
+            connection.request("GET" if body is None else "POST", path, body, headers)
+            response = connection.getresponse()
+            return response.status, response.read()
+
+
+def megabytes(pid: int, measure: str) -> float:
+    """From Linux's accounts: `VmRSS` is the memory in use, and `VmHWM` its peak."""
+    return int(re.findall(rf"{measure}:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
 
 def free_port() -> int:
     with socket.socket() as probe:
@@ -47,12 +65,15 @@ def free_port() -> int:
 
 @contextmanager
 def serve(
-    command: Sequence[str | Path] = (sys.executable, "-m", "service"), cwd: Path = CHECKOUT, **settings: object
+    command: Sequence[str | Path] = (sys.executable, "-m", "service"),
+    cwd: Path = CHECKOUT,
+    port: int | None = None,
+    **settings: object,
 ) -> Iterator[Running]:
     """Yields once the service is ready. It has one worker unless `settings` say otherwise."""
-    port = free_port()
+    port = port or free_port()
     variables = {f"PLOTSIGNAL_{name.upper()}": str(value) for name, value in {"workers": 1, **settings}.items()}
-    with tempfile.NamedTemporaryFile(suffix=".log") as log:
+    with tempfile.NamedTemporaryFile("ab", suffix=".log") as log:
         process = subprocess.Popen(
             [*command, "serve", "--port", str(port)], cwd=cwd, env=os.environ | variables, stdout=log, stderr=log
         )
@@ -68,13 +89,8 @@ def serve(
 def wait_until_ready(running: Running) -> None:
     deadline = time.monotonic() + START_SECONDS
     while running.process.poll() is None and time.monotonic() < deadline:
-        connection = running.connect()
-        try:
-            connection.request("GET", "/health/ready")
-            if connection.getresponse().status == 200:
+        with suppress(OSError):
+            if running.send("/health/ready")[0] == 200:
                 return
-        except OSError:
-            time.sleep(0.02)
-        finally:
-            connection.close()
+        time.sleep(0.02)
     raise RuntimeError(f"The service did not start:\n{running.log.read_text()}")

@@ -7,19 +7,17 @@ Machines differ and are noisy, so each figure is a ratio of medians from one run
 
 import argparse
 import json
-import re
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 from scipy.spatial import Delaunay
 
-from benchmarks.serving import Running, serve
+from benchmarks.serving import Running, cpu_seconds, megabytes, serve
 from service.arrays import Floats
 
 Task = Callable[[], object]
@@ -117,16 +115,13 @@ def median_seconds(tasks: Sequence[Task], rounds: int) -> list[float]:
     return [statistics.median(record) for record in seconds]
 
 
-def megabytes(pid: int, measure: str) -> float:
-    """From Linux's accounts: `VmRSS` is the memory in use, and `VmHWM` its peak."""
-    return int(re.findall(rf"{measure}:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
-
-
 def footprint() -> None:
     start = time.perf_counter()
     with serve() as server:
-        print(f"| From start to ready | {time.perf_counter() - start:.1f} s | |")
+        seconds = time.perf_counter() - start
         (worker,) = server.worker_pids()
+        used = cpu_seconds(server.process.pid) + cpu_seconds(worker)
+        print(f"| From start to ready | {seconds:.1f} s | {used:.1f} s of CPU |")
         print(f"| Memory of an idle worker | {megabytes(worker, 'VmRSS'):.0f} MB | |")
         largest = draw("gaussian", 2 * 10**6)
         for body in (as_csv(largest), as_json(largest), json.dumps([{"x": x, "y": y} for x, y in largest.T]).encode()):

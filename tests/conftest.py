@@ -1,4 +1,9 @@
+import json
 import os
+import shutil
+import subprocess
+import time
+from contextlib import suppress
 
 import pytest
 
@@ -38,3 +43,53 @@ def server():
 
     with serve(workers=2) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program, or skips the test by the program's name. CI installs them all, so there it fails."""
+
+    def find(name):
+        if path := shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"])):
+            return path
+        return (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture
+def background():
+    """Starts programs that end with the test."""
+    processes = []
+
+    def start(*command, **options):
+        processes.append(subprocess.Popen(command, **options))
+
+    yield start
+    for process in processes:
+        process.terminate()
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def eventually():
+    """Waits until a function's result is true, and returns it. A server that does not listen yet is waited for too."""
+
+    def wait(condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with suppress(OSError):
+                if result := condition():
+                    return result
+            time.sleep(0.05)
+        pytest.fail(f"Still false after {seconds} s.")
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def bodies():
+    """JSON bodies whose verdicts are beyond doubt. In the null one, every x has the same values of y."""
+    x = [n // 15 for n in range(225)]
+    columns = {"signal": [(value - 7) ** 2 for value in x], "null": [n % 15 for n in range(225)]}
+    return {verdict: json.dumps({"x": x, "y": y}).encode() for verdict, y in columns.items()}

@@ -5,14 +5,12 @@ import os
 import shutil
 import sys
 import tempfile
+from wsgiref.types import WSGIApplication
 
-from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from service.runtime import scratch_folder, share_one_heap
 from service.settings import Settings
-from service.startup import choose_device, open_models, rehearse
-from service.web import logs
 
 #: Threads beyond those of the admitted requests, so that the probes always find one.
 SPARE_THREADS = 4
@@ -33,7 +31,7 @@ class Server(BaseApplication):
             "bind": f"{host}:{self.settings.port}",
             "workers": self.settings.workers,
             "worker_class": "service.web.worker.Worker",
-            "logger_class": logs.Logger,
+            "logger_class": "service.web.logs.Logger",
             "threads": self.settings.max_requests + SPARE_THREADS,
             "worker_connections": self.settings.max_requests + 900,
             # Longer than the minute for which load balancers keep an idle connection.
@@ -60,7 +58,10 @@ class Server(BaseApplication):
 
     def prepare(self) -> None:
         """Before the fork: a bad model stops the start here, and the workers inherit the code and compiled kernels."""
-        import service.web.app  # noqa: F401
+        # Nearly all that the imports make is kept, so collecting among it is time lost: a tenth of the start.
+        gc.disable()
+        from service.startup import choose_device, open_models, rehearse
+        from service.web import app, logs  # noqa: F401
 
         share_one_heap()
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -70,12 +71,12 @@ class Server(BaseApplication):
         # With one thread onnxruntime starts no pool, and these sessions are gone before the fork.
         rehearse(open_models(self.settings.model_copy(update={"device": "cpu"}), threads=1))
         # The collector would otherwise walk, and so copy, the inherited pages in every worker.
-        gc.collect()
         gc.freeze()
         # A million [x, y] pairs are a million lists. Collecting after every 700 took 40% of their reading.
         gc.set_threshold(100_000)
+        gc.enable()
 
-    def load(self) -> Flask:
+    def load(self) -> WSGIApplication:
         """Called in each worker, which accepts no connection until this returns."""
         from service.web.app import create_app
 

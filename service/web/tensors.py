@@ -123,10 +123,9 @@ def binary_values(tensor: InputTensor, data: memoryview) -> Values:
         strings = split_strings(tensor, data)
         return strings if tensor.name == "image" else [text.decode(errors="backslashreplace") for text in strings]
     dtype = np.dtype(DTYPES[tensor.datatype])
-    if len(data) % dtype.itemsize:
-        raise invalid(f"the {len(data):,} bytes of {quoted(tensor.name)} are no whole number of {tensor.datatype}")
-    # One value too many is enough for the caller to see that the shape is wrong.
-    array = np.frombuffer(data, dtype)[: prod(tensor.shape) + 1]
+    if len(data) != prod(tensor.shape) * dtype.itemsize:
+        raise invalid(f"{quoted(tensor.name)} has {len(data):,} bytes, which is not {tensor.shape} {tensor.datatype}")
+    array = np.frombuffer(data, dtype)
     with np.errstate(invalid="ignore"):
         floats = array.astype(np.float64)
     # Booleans are labels rather than numbers, and floats would merge long identifiers.

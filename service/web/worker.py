@@ -72,6 +72,16 @@ class Worker(ThreadWorker):
         self.flask: Any = self.wsgi  # type: ignore[has-type]
         self.wsgi = self.call_flask
 
+    def set_accept_enabled(self, enabled: bool) -> None:
+        """A stopping worker lets go of the port at once. New callers would wait on it, only to be cut off."""
+        super().set_accept_enabled(enabled)
+        if not self.alive and not enabled:
+            for listener in self.sockets:
+                for _ in range(self.cfg.backlog):
+                    self.accept(listener)
+                listener.close()
+            self.sockets: list[Any] = []
+
     def enqueue_req(self, conn: TConn) -> None:
         """Called for a new connection, and for a kept one that has more to say."""
         if not conn.initialized:
@@ -127,8 +137,11 @@ class Worker(ThreadWorker):
 
     def finish_request(self, conn: TConn, future: Future[bool]) -> None:
         self.admitted.discard(conn)
-        if not future.cancelled() and not future.exception() and future.result():
-            conn.sock.setblocking(False)
+        conn.sock.setblocking(False)
+        # A panic in a Rust library is no `Exception`, so neither Flask nor gunicorn catches it.
+        if error := future.exception():
+            self.handle_error(None, conn.sock, None, error)
+        if not error and future.result():
             super().finish_request(conn, future)
         else:
             self.linger(conn)
@@ -137,7 +150,6 @@ class Worker(ThreadWorker):
         """Close once the caller has. Many send their whole body before they read, and a reset would hide the reply."""
         self.unwatch(conn)
         try:
-            conn.sock.setblocking(False)
             conn.sock.shutdown(socket.SHUT_WR)
         except OSError:
             self.drop(conn)

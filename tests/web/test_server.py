@@ -20,6 +20,11 @@ from model_store import BUNDLED
 EXAMPLE = CHECKOUT / "examples" / "deliveries.csv"
 
 
+@pytest.fixture(autouse=True)
+def needs_curl(program):
+    program("curl")
+
+
 def curl(url, *arguments, body=None):
     """The status and the JSON of the answer."""
     upload = () if body is None else ("--data-binary", "@-")

@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+import yaml
+
+from benchmarks.serving import CHECKOUT
+from service.settings import Settings
+from service.web.server import GRACE_SECONDS
+
+FILES = sorted((CHECKOUT / "deploy" / "kubernetes").glob("*.yaml"))
+OBJECTS = {found["kind"]: found for found in (yaml.safe_load(file.read_text()) for file in FILES)}
+
+
+def test_the_manifests_fit_their_schemas():
+    command = [sys.executable, "-m", "kubernetes_validate", "--strict", *FILES]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.count("passed") == 4
+
+
+def test_the_manifests_fit_each_other_and_the_service(make_client):
+    pod = OBJECTS["Deployment"]["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    assert OBJECTS["Service"]["spec"]["selector"] == pod["metadata"]["labels"]
+    assert OBJECTS["PodDisruptionBudget"]["spec"]["selector"]["matchLabels"] == pod["metadata"]["labels"]
+    target = OBJECTS["HorizontalPodAutoscaler"]["spec"]["scaleTargetRef"]
+    assert target["name"] == OBJECTS[target["kind"]]["metadata"]["name"]
+    assert container["ports"][0]["containerPort"] == Settings().port
+    assert all(env["name"].removeprefix("PLOTSIGNAL_").lower() in Settings.model_fields for env in container["env"])
+    # A Service called plotsignal would otherwise overwrite PLOTSIGNAL_PORT.
+    assert pod["spec"]["enableServiceLinks"] is False
+    pause = int(container["lifecycle"]["preStop"]["exec"]["command"][1])
+    assert pod["spec"]["terminationGracePeriodSeconds"] > pause + GRACE_SECONDS
+    client = make_client(token="s3cret")
+    for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
+        assert client.get(container[probe]["httpGet"]["path"]).status_code == 200
