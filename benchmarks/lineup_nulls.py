@@ -29,7 +29,7 @@ def heavy(rng: Generator, n: int) -> Floats:
 
 
 def fitted_by_least_squares(x: Floats, y: Floats) -> Plot:
-    fitted = np.polyval(np.polyfit(x, y, 1), x)
+    fitted = np.polyval(np.polyfit(x, y, 1), x).astype(np.float64)
     return residual_plot(fitted, y - fitted)
 
 
@@ -84,7 +84,7 @@ def in_units(rng: Generator, n: int) -> Plot:
 def by_group(rng: Generator, n: int) -> Plot:
     codes, errors = np.arange(n) % 5, lognormal(rng, n)
     residuals = errors - (np.bincount(codes, errors) / np.bincount(codes))[codes]
-    return Plot(codes * 1.0, residuals, "residual", x_type="group", labels=tuple("abcde"))
+    return Plot(codes.astype(np.float64), residuals, "residual", x_type="group", labels=tuple("abcde"))
 
 
 def coloured(rng: Generator, n: int) -> Plot:

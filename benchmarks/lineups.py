@@ -142,7 +142,7 @@ def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
     yield "Our own PNG gives the pick of its points (p ≤ 0.0001)", f"{same} of {count}"
     for shape, law in (("normal", rng.standard_normal), ("gamma(4)", partial(rng.gamma, 4, 1))):
         for is_turned in (False, True):
-            samples = [law((30, 100, 400)[turn % 3]) for turn in range(draws // 10)]
+            samples = [np.asarray(law((30, 100, 400)[turn % 3])) for turn in range(draws // 10)]
             seen = [images.read_plot(qq_image(y, is_turned), "qq", models, LIMITS.max_pixels) for y in samples]
             given = [Plot(normal_quantiles(y), y, "qq") for y in samples]
             found_in, of_values = ((p_values(plots, models) <= 0.05).sum() for plots in (seen, given))

@@ -33,7 +33,7 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     check_plot(plot, limits.min_points)
     if plot.reference:
         check_plot(plot.reference, limits.min_points, "The reference")
-    check_total(options.size * (len(plot.x) + (len(plot.reference.x) if plot.reference else 0)), limits)
+    check_total(options.size * points_in(plot), limits)
     if options.design == "qq" and plot.kind != "qq" and options.null_method not in ("rotate", "parametric"):
         # Shuffled values would all have the same Q-Q plot.
         plot = plot if plot.groups else as_sample(plot)
@@ -60,6 +60,10 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     if not options.rorschach:
         panels[position - 1] = data
     return Hidden(panels, None if options.rorschach else position, seed, method, case)
+
+
+def points_in(plot: Plot) -> int:
+    return len(plot.x) + (len(plot.reference.x) if plot.reference else 0)
 
 
 def check_total(points: int, limits: Limits) -> None:
@@ -107,8 +111,16 @@ def permute_groups(plot: Plot) -> nulls.Maker:
     )
 
 
-def as_answer(hidden: Hidden) -> Lineup:
+def as_answer(hidden: Hidden, limits: Limits) -> Lineup:
     case = hidden.case
+    labels = [*case.plot.labels, *(case.plot.groups.labels if case.plot.groups else ())]
+    longest = max(map(len, labels), default=0)
+    if longest * len(hidden.panels) * points_in(case.plot) > limits.max_body_bytes:
+        raise TooLarge(
+            "body_too_large",
+            f"Labels of up to {longest:,} characters, repeated in every panel, could make an answer of over "
+            f"{limits.max_body_bytes:,} bytes. Shorten them, or ask for a picture.",
+        )
     return Lineup(
         panels=[as_panel(panel) for panel in hidden.panels],
         position=hidden.position,

@@ -11,7 +11,7 @@ from service.inputs.plots import build_plot, check_groups, complete_rows, read_c
 from service.inputs.roles import choose_roles
 from service.inputs.table import Column, Table
 from service.inputs.wording import listed
-from service.lineups.build import check_total
+from service.lineups.build import check_total, points_in
 from service.lineups.evaluate import in_panel
 from service.lineups.schemas import MOST_PANELS, EvaluateOptions
 from service.models import ModelStore
@@ -81,17 +81,23 @@ def read_listed(
     check_count(len(tables))
     panels: list[Plot] = []
     points = 0
+    # Panels that are images share the limit on pixels.
+    limits = limits.model_copy(update={"max_pixels": limits.max_pixels // max(len(tables), 1)})
     # A lineup's own JSON calls its groups `group`.
     is_grouped = bool(tables) and all(isinstance(table, dict) and "group" in table for table in tables)
     for number, table in enumerate(tables, 1):
         try:
             document = json_document(table, limits)
+            if document.fields:
+                raise Unusable(
+                    "unknown_option", f"{listed(list(document.fields))} is no column. Put options beside 'panels'."
+                )
             document = document.with_reference(reference) if reference else document
             panel = read_grouped(document, options, options.group or ("group" if is_grouped else None), limits, models)
         except InputError as error:
             raise in_panel(number, error) from error
         panels.append(panel)
-        check_total(points := points + len(panel.x) + (len(panel.reference.x) if panel.reference else 0), limits)
+        check_total(points := points + points_in(panel), limits)
     return panels
 
 

@@ -132,6 +132,8 @@ def test_a_picture_holds_nothing_but_the_panels(client):
         ("/evaluate", {"panels": [CURVE, CURVE], "position": 3}, (422, "invalid_option")),
         ("/evaluate", {"panels": [CURVE, {"x": [1, 2], "y": [1, 2]}]}, (422, "too_few_points")),
         ("/evaluate", {"panels": [CURVE, 7]}, (422, "invalid_table")),
+        ("/evaluate", {"panels": [CURVE, {**CURVE, "kind": "residual"}]}, (422, "unknown_option")),
+        ("", {"x": ["a", "b" * 20_000] * 60, "y": CURVE["y"], "size": 100}, (413, "body_too_large")),
         ("/evaluate", {"panels": [{}] * 101}, (413, "too_many_panels")),
         ("/evaluate", CURVE, (422, "ambiguous_columns")),
     ],

@@ -23,6 +23,7 @@ from service.lineups.schemas import (
     PowerOptions,
 )
 from service.options import Options
+from service.web.admission import take_turn
 from service.web.bodies import read_request
 from service.web.context import context
 from service.web.plot_bodies import PLOT_BODY
@@ -31,6 +32,7 @@ from service.web.routing import Routes
 
 routes = Routes("lineups")
 
+LIGHT_POINTS = 50_000
 PANELS_BODY = {**PLOT_BODY, "application/json": Panels, "text/csv": {"type": "string"}}
 COUNTS_BODY = {"application/json": Counts, "text/csv": {"type": "string"}}
 
@@ -53,9 +55,12 @@ def lineup() -> BaseModel | Response:
     """
     settings, models = context()
     document, options = read_request(LineupOptions, settings)
-    hidden = build.hide(reading.read_grouped(document, options, options.group, settings, models), options, settings)
+    plot = reading.read_grouped(document, options, options.group, settings, models)
+    # A small body can make a large lineup.
+    take_turn(heavy=options.size * build.points_in(plot) > LIGHT_POINTS)
+    hidden = build.hide(plot, options, settings)
     if options.format == "json":
-        return build.as_answer(hidden)
+        return build.as_answer(hidden, settings)
     from service.figures.lineup import draw_lineup
 
     is_normal = options.distribution in (None, "normal") or hidden.case.plot.kind != "qq"
@@ -71,7 +76,9 @@ def evaluate_lineup() -> Evaluation:
     """
     settings, models = context()
     document, options = read_request(EvaluateRequest, settings)
-    return evaluate(reading.read_panels(document, options.panels, options, settings, models), options, settings, models)
+    panels = reading.read_panels(document, options.panels, options, settings, models)
+    take_turn(heavy=sum(map(build.points_in, panels)) > LIGHT_POINTS)
+    return evaluate(panels, options, settings, models)
 
 
 @routes.route("POST", "/v1/lineup/p-value", JuryVerdict, body={"application/json": Jury})
