@@ -73,16 +73,14 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
             load(reference, [found for name in names for found in reference.find(name)])
 
     residuals = residuals_of(columns)
-    names = [
-        name
-        for name in names
-        if name == along
+
+    def is_input(name: str) -> bool:
         # A reference is from another time, so it has nothing to say about these dates.
-        or (
-            not ((reference and table.type(name) == "time") or names_rows(table, name))
-            and not repeats_response(table, name, residuals, columns)
-        )
-    ]
+        if reference is not None and table.type(name) == "time":
+            return False
+        return not names_rows(table, name) and not repeats_response(table, name, residuals, columns)
+
+    names = [name for name in names if name == along or is_input(name)]
     if not names:
         raise Unusable("too_few_columns", f"against=all finds no column to put along x among {listed(table.names)}.")
     check_plots(len(names), limits, FEWER_COLUMNS)
@@ -134,11 +132,11 @@ def repeats_response(table: Table, name: str, residuals: Column, columns: dict[s
 
     Residuals always depend on those, so they would head every list.
     """
-    try:
-        values = table.numbers(name).values if table.type(name) in ("number", "boolean") else None
-    except InputError:
+    if table.type(name) not in ("number", "boolean"):
         return False
-    if values is None:
+    try:
+        values = table.numbers(name).values
+    except InputError:
         return False
     fitted = columns.get("y_pred") or columns.get("fitted")
     with np.errstate(all="ignore"):

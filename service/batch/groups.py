@@ -11,7 +11,7 @@ from service.batch.schemas import BatchOptions
 from service.classify import check_plot
 from service.errors import Unusable
 from service.inference import prepare
-from service.inputs.plots import build_plot, in_reference, read_columns, same_roles, with_reference
+from service.inputs.plots import build_plot, columns_plot, in_reference, read_columns, same_roles, with_reference
 from service.inputs.roles import Roles, choose_roles
 from service.inputs.table import Table
 from service.inputs.wording import listed, quoted
@@ -23,8 +23,7 @@ class Groups:
     """A table's rows by label. Rows without a label are the group with the empty one."""
 
     def __init__(self, table: Table, roles: Roles, name: str, kind: Kind | None) -> None:
-        self._columns, self._kind = read_columns(table, roles), kind
-        self._warnings = table.warnings
+        self._table, self._columns, self._kind = table, read_columns(table, roles), kind
         owners = table.labels(table.resolve(name, "group_by"))
         self._labels = ("", *owners.labels)
         self._codes = np.nan_to_num(owners.values + 1).astype(np.int32)
@@ -41,7 +40,8 @@ class Groups:
         return {label: rows for label, rows in zip(self._labels, np.split(order, ends), strict=False) if len(rows)}
 
     def whole(self) -> Plot:
-        return build_plot({role: column for role, column in self._columns.items() if role != "unit"}, self._kind)
+        columns = {role: column for role, column in self._columns.items() if role != "unit"}
+        return columns_plot(self._table, columns, self._kind)
 
     def plot(self, label: str) -> Plot:
         if (rows := self.rows.get(label)) is None:
@@ -51,7 +51,7 @@ class Groups:
                 "Add rows of this group, or judge it without a reference.",
             )
         plot = build_plot({role: column.take(rows) for role, column in self._columns.items()}, self._kind)
-        return replace(plot, warnings=self._warnings)
+        return replace(plot, warnings=self._table.warnings)
 
 
 def group_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
