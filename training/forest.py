@@ -12,6 +12,7 @@ from service.arrays import Singles
 from service.inference.forest import MAX_POINTS, rank_scagnostics
 from service.plot import Plot
 from service.scagnostics import NAMES
+from training.draws import log_uniform
 from training.export import seal
 from training.shapes.simulate import DEPENDENT, log_uniform, standard, varied
 

@@ -34,13 +34,15 @@ def without_artefacts(plot: Plot, reading: Reading, caution: float = CAUTION) ->
             slice(*x_edges.searchsorted([left, right], "right")), slice(*y_edges.searchsorted([bottom, top], "right"))
         ] = True
     seen = ~covered[columns, rows]
-    x, y, columns, rows, doubt = (values[seen] for values in (plot.x, plot.y, columns, rows, reading.doubt))
+    x, y, columns, rows, doubt = plot.x[seen], plot.y[seen], columns[seen], rows[seen], reading.doubt[seen]
     if len(x) < len(plot.x) / 2:
         return without_artefacts(plot, replace(reading, covers=reading.covers[:0]), caution)
     cells = columns * covered.shape[1] + rows
-    counts, doubts = (np.bincount(cells, weights, covered.size).reshape(covered.shape) for weights in (None, doubt))
+    counts, doubts = (
+        np.bincount(cells, weights, covered.size).reshape(covered.shape).astype(np.float64) for weights in (None, doubt)
+    )
     # Over neighbouring cells, or one that is empty by chance would be trusted in the middle of a blot.
-    local_doubt = uniform_filter(doubts) / np.maximum(uniform_filter(counts * 1.0), 0.1)
+    local_doubt = uniform_filter(doubts) / np.maximum(uniform_filter(counts), 0.1)
     # An error of a given share stands out from chance as the root of the number of points that it touches.
     error = caution * local_doubt * np.sqrt(np.minimum(doubt, 1).sum())
     redrawn = np.where(covered, 1.0, MOST_REDRAWN * error**2 / (1 + error**2))

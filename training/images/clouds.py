@@ -6,7 +6,8 @@ from scipy import stats
 from scipy.special import ndtri
 
 from service.arrays import Floats
-from training.images.scene import chance, log_uniform, pick
+from training.draws import chance, log_uniform
+from training.images.scene import pick
 
 PATTERNS = ("linear", "quadratic", "sine", "funnel", "clusters", "ring")
 

@@ -7,9 +7,10 @@ from numpy.random import Generator
 from PIL import Image
 
 from service.arrays import Floats
+from training.draws import chance
 from training.images.canvas import Canvas, Colour, Marker
 from training.images.looks import DASHES, Theme, blend, colour_map, colour_on, number_labels, phrase
-from training.images.scene import Box, chance, pick
+from training.images.scene import Box, pick
 
 
 def random_ticks(rng: Generator) -> Floats:
@@ -144,7 +145,7 @@ def marginal(rng: Generator, canvas: Canvas, theme: Theme, room: Box, values: Fl
         return
     edge = pick(rng, [theme.ink, theme.panel, colour])
     for low, high, height in zip(edges, edges[1:], heights, strict=False):
-        bar = (*(low, base)[order], *(high, height)[order])
+        bar = (low, base, high, height) if axis == 0 else (base, low, height, high)
         canvas.box(bar, colour, alpha)
         canvas.box(bar, edge, 1, theme.unit)
 

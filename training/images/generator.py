@@ -9,12 +9,13 @@ from numpy.random import Generator
 from PIL import Image, ImageFilter
 
 from service.arrays import Floats
+from training.draws import chance, log_uniform
 from training.images import furniture, others
 from training.images.canvas import Canvas, Colour, Marker, typefaces
 from training.images.clouds import any_cloud
 from training.images.looks import Theme, blend, contrast, hue_colour, phrase, random_marker, random_theme
 from training.images.scatter import draw_series, random_series, to_pixels
-from training.images.scene import Box, Scene, chance, log_uniform, pick
+from training.images.scene import Box, Scene, pick
 
 #: A marker under a translucent legend counts while it differs from the legend by this many grey levels.
 FAINTEST = 7

@@ -11,8 +11,9 @@ from torch.nn import functional
 from service.arrays import Floats, Singles
 from service.images.ink import OVERVIEW_SIDE, Pixels, overview, overview_paper, paper_colour, to_ink
 from service.images.layout import CORE
+from training.draws import chance
 from training.images.networks import Detector, Layout
-from training.images.scene import Box, Scene, chance, pick
+from training.images.scene import Box, Scene, pick
 
 #: The side and number of the crops in a batch, and how often. Large ones teach the use of a whole panel's look.
 BATCHES = {(160, 8): 4, (224, 4): 4, (320, 2): 2}

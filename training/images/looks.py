@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
+from training.draws import chance, log_uniform
 from training.images.canvas import OUTLINES, SPOKES, Colour, Marker
-from training.images.scene import chance, log_uniform, pick
+from training.images.scene import pick
 
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 VOCABULARY = """

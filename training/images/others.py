@@ -5,6 +5,7 @@ from numpy.random import Generator
 from PIL import Image, ImageFilter
 
 from service.arrays import Floats
+from training.draws import chance, log_uniform
 from training.images.canvas import Canvas, Marker, polygon
 from training.images.looks import (
     DASHES,
@@ -18,7 +19,7 @@ from training.images.looks import (
     random_marker,
 )
 from training.images.scatter import to_pixels
-from training.images.scene import Box, chance, log_uniform, pick
+from training.images.scene import Box, pick
 
 
 def bars(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
@@ -38,12 +39,13 @@ def bars(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
     for index, stack in enumerate(heights):
         middle = start + pitch * (index + 1)
         for level, height in enumerate(stack[::-1]):
-            bar = (*(middle - pitch * fill / 2, base)[order], *(middle + pitch * fill / 2, height)[order])
+            corners = np.array([[middle - pitch * fill / 2, base], [middle + pitch * fill / 2, height]])
+            bar = tuple(corners[:, order].ravel())
             canvas.box(bar, theme.palette[(index % cycle + level) % 8], alpha)
             if edge:
                 canvas.box(bar, edge, 1, theme.unit)
         if labelled and count < 15:
-            x, y = (middle, stack[-1] - 10 * order.step)[order]
+            x, y = [middle, stack[-1] - 10 * order.step][order]
             canvas.text(str(rng.integers(100)), x, y, theme.font_size, theme.ink)
 
 
@@ -126,7 +128,7 @@ def boxes(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
 
 def contours(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
     angles = np.linspace(0, 2 * np.pi, 70)
-    wobble = 1 + sum(rng.uniform(0, 0.2) * np.sin(k * angles + rng.uniform(0, 6)) for k in (1, 2, 3))
+    wobble = 1 + np.sum([rng.uniform(0, 0.2) * np.sin(k * angles + rng.uniform(0, 6)) for k in (1, 2, 3)], axis=0)
     ring = np.column_stack([np.cos(angles) * (box[2] - box[0]), np.sin(angles) * (box[3] - box[1])]) * wobble[:, None]
     radii = np.linspace(0.03, rng.uniform(0.3, 0.7), rng.integers(4, 12))
     for radius, colour in zip(radii, colour_map(rng, radii).tolist(), strict=True):

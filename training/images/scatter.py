@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
+from training.draws import chance, log_uniform
 from training.images.canvas import OUTLINES, Canvas, Colour, Marker
 from training.images.looks import DASHES, Theme, blend, colour_map, phrase
-from training.images.scene import Box, chance, log_uniform, pick
+from training.images.scene import Box, pick
 
 #: How often each extra is drawn.
 EXTRAS = {

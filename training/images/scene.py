@@ -1,10 +1,10 @@
-"""An image with the truth about it, and the random draws that every painter shares."""
+"""An image with the truth about it."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +13,6 @@ from PIL import Image
 from service.arrays import Floats
 from service.images.decode import decode
 
-Item = TypeVar("Item")
 #: Left, top, right, bottom, in pixels.
 Box = tuple[float, float, float, float]
 
@@ -57,16 +56,8 @@ def load_scene(file: Path) -> Scene:
     return Scene(decode(file.read_bytes(), 10**8), points, truth["marker_px"], truth["panels"], truth["covers"])
 
 
-def pick(rng: Generator, items: Sequence[Item], weights: Sequence[float] | None = None) -> Item:
+def pick(rng: Generator, items: Sequence[Any], weights: Sequence[float] | None = None) -> Any:
     if weights is None:
-        return items[rng.integers(len(items))]
+        return items[int(rng.integers(len(items)))]
     bounds = np.cumsum(weights)
-    return items[np.searchsorted(bounds, rng.random() * bounds[-1])]
-
-
-def chance(rng: Generator, probability: float) -> bool:
-    return rng.random() < probability
-
-
-def log_uniform(rng: Generator, low: float, high: float) -> float:
-    return float(low * (high / low) ** rng.random())
+    return items[int(np.searchsorted(bounds, rng.random() * bounds[-1]))]

@@ -13,10 +13,11 @@ import torch
 from numpy.random import Generator
 
 from model_store import BUNDLED
+from training.draws import chance
 from training.export import export_network, seal
 from training.images.generator import degrade, random_scene
 from training.images.lessons import DetectorLesson, LayoutLesson, stack
-from training.images.scene import Scene, chance, load_scene, pick
+from training.images.scene import Scene, load_scene, pick
 
 SEED = 4
 VERSION = "1.0.0"

@@ -47,7 +47,7 @@ class Job:
 
 
 def build_verdict(job: Job) -> None:
-    scorer = job.train(Scorer(margins=False), examples.independent, examples.dependent, 14_000)
+    scorer = job.train(Scorer(margins=False), examples.independent, examples.dependent, 20_000)
     network = job.export(scorer, examples.dependent)
     table = nulls.exact_table(network, examples.independent, job.scaled(100_000), job.rng(2))
     seal(job.folder, job.version, calibration=table)
@@ -57,9 +57,11 @@ def build_verdict(job: Job) -> None:
 
 def build_residual(job: Job) -> None:
     scorer = job.train(Scorer(margins=True), examples.sound_fit, examples.unsound_fit, 16_000)
-    levelled = residual.levelled(scorer, job.scaled(8000), job.rng(2), job.checkpoint.with_suffix(".levels.pt"))
-    network = job.export(levelled, examples.unsound_fit)
-    seal(job.folder, job.version, calibration=residual.worst_case_table(network, job.scaled(10_000), job.rng(3)))
+    rows = residual.scored_nulls(scorer, job.scaled(600_000), job.rng(2), job.checkpoint.with_suffix(".nulls.pt"))
+    network = residual.Levelled(scorer)
+    residual.fit_levels(network, rows, job.scaled(12_000), job.rng(3), job.checkpoint.with_suffix(".levels.pt"))
+    job.export(network, examples.unsound_fit)
+    seal(job.folder, job.version, calibration=residual.levelled_table(network, rows))
 
 
 def build_profile(job: Job) -> None:

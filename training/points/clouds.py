@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
-from training.points.laws import log_uniform, pick
+from training.draws import log_uniform
+from training.points.laws import pick
 
 Cloud = Callable[[Generator, int], Floats]
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
-from training.points.laws import log_uniform, sign
+from training.draws import log_uniform
+from training.points.laws import sign
 
 Curve = Callable[[Generator, Floats], tuple[Floats, float]]
 

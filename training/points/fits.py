@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
+from training.draws import log_uniform
 from training.points import laws
-from training.points.laws import Law, log_uniform, pick
+from training.points.laws import Law, pick
 
 #: Awkward laws come up far more often than in life, since the null has to hold for each of them.
 ERRORS: dict[Law, float] = {
@@ -23,15 +24,12 @@ def least_squares(predictors: Floats, response: Floats) -> tuple[Floats, Floats]
     return fitted, response - fitted
 
 
-def draw_fit(rng: Generator, n: int, margin: Law, errors: Law, count: int) -> tuple[Floats, Floats]:
-    predictors = np.stack([margin(rng, n) for _ in range(count)])
-    slopes = rng.standard_normal(count) if rng.random() < 0.5 else np.ones(count)
-    return least_squares(predictors, log_uniform(rng, 0.3, 3) * slopes @ predictors + errors(rng, n))
-
-
 def draw_sound_fit(rng: Generator, n: int) -> tuple[Floats, Floats]:
     count = 1 if rng.random() < 0.6 else min(int(rng.integers(2, 9)), n // 2)
-    fitted, residuals = draw_fit(rng, n, pick(rng, laws.MARGINS), pick(rng, ERRORS), count)
+    margin, errors = pick(rng, laws.MARGINS), pick(rng, ERRORS)
+    predictors = np.stack([margin(rng, n) for _ in range(count)])
+    slopes = rng.standard_normal(count) if rng.random() < 0.5 else np.ones(count)
+    fitted, residuals = least_squares(predictors, log_uniform(rng, 0.3, 3) * slopes @ predictors + errors(rng, n))
     if rng.random() < 0.04:
         residuals = np.round(residuals / residuals.std() * log_uniform(rng, 1.5, 30))
     return fitted, residuals

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
+from training.draws import log_uniform
 
 Law = Callable[[Generator, int], Floats]
 Choice = TypeVar("Choice")
@@ -19,10 +20,6 @@ def pick(rng: Generator, weights: Mapping[Choice, float]) -> Choice:
         if left < 0:
             return choice
     return choice
-
-
-def log_uniform(rng: Generator, low: float, high: float) -> float:
-    return low * (high / low) ** rng.random()
 
 
 def sign(rng: Generator) -> float:

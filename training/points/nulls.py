@@ -20,7 +20,7 @@ SIZES = (10, 12, 15, 20, 28, 40, 60, 100, 180, 350, 800, 2500, 20_000)
 
 
 def null_scores(network: Path, draw: Draw, n: int, count: int, rng: Generator) -> Floats:
-    session = open_session(network, threads=1)
+    session = open_session(network, threads=1, device="cpu")
     batches = (simulate(draw, 50, rng, lambda _: n) for _ in range(math.ceil(count / 50)))
     return np.concatenate([session.run(None, batch)[0] for batch in batches]).astype(np.float64)
 

@@ -12,9 +12,10 @@ from service.inference.effect import dependence
 from service.inference.pattern import SIDE, STRIPS, pattern_inputs
 from service.inference.ranks import rank
 from service.plot import Plot
+from training.draws import log_uniform
 from training.points import clouds, curves, fits, laws, signals
 from training.points.examples import Example, simulate
-from training.points.laws import log_uniform, pick
+from training.points.laws import pick
 from training.points.loop import Pool, train
 from training.points.networks import along, block, dense, size_code
 

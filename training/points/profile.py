@@ -6,9 +6,10 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from service.inference.profiles import CHANNELS, HAAR, RANK_SCORES, STRIPS
+from training.draws import log_uniform
 from training.points import curves
 from training.points.examples import Example
-from training.points.laws import log_uniform, pick, sign
+from training.points.laws import pick, sign
 from training.points.networks import along, dense
 
 PLACES = (np.arange(STRIPS) + 0.5) / STRIPS

@@ -7,8 +7,9 @@ from torch import Tensor, nn
 
 from service.arrays import Floats
 from service.inference.normality import NODES, qq_inputs, standard_sample
+from training.draws import log_uniform
 from training.points.examples import Example
-from training.points.laws import log_uniform, pick
+from training.points.laws import pick
 from training.points.networks import along, dense, mirrored, size_code, squashed
 
 

@@ -18,7 +18,7 @@ def train_scorer(scorer: nn.Module, null: Draw, signal: Draw, steps: int, rng: G
         label = rng.random() < 0.5
         return {**(signal if label else null)(rng, n), "label": np.array(label, np.float32)}
 
-    pool = Pool(lambda count: simulate(labelled, count, rng), fresh=112, capacity=min(40_000, 10 * steps))
+    pool = Pool(lambda count: simulate(labelled, count, rng), fresh=176, capacity=min(40_000, 10 * steps))
 
     def loss() -> Tensor:
         *inputs, labels = pool.batch(rng).values()

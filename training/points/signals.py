@@ -7,10 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from service.arrays import Floats
+from training.draws import log_uniform
 from training.points import curves, laws
 from training.points.clouds import CLOUDS, weakened
 from training.points.curves import BENT, Curve
-from training.points.laws import log_uniform, pick, sign
+from training.points.laws import pick, sign
 
 #: From a pattern's degrees of freedom to the effect size that it should have.
 Strength = Callable[[float], float]

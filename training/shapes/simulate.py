@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from service.arrays import Floats
 from service.plot import Plot
+from training.draws import log_uniform
 
 INDEPENDENT = ("uniform", "spherical", "stripe", "sparse")
 DEPENDENT = (
@@ -40,10 +41,6 @@ def varied(label: str, n: int, rng: Generator) -> Plot:
 
 def shuffled(plot: Plot, rng: Generator) -> Plot:
     return Plot(plot.x, rng.permutation(plot.y))
-
-
-def log_uniform(low: float, high: float, rng: Generator) -> float:
-    return low * (high / low) ** rng.random()
 
 
 def is_usable(points: Points) -> bool:
@@ -83,7 +80,7 @@ def standard_points(label: str, n: int, rng: Generator) -> Points:
 def varied_points(label: str, n: int, rng: Generator) -> Points:
     sign = -1 if label.endswith(("down", "decay")) else 1
     x = rng.beta(rng.uniform(0.9, 3.5), rng.uniform(0.9, 3.5), n) if rng.random() < 0.6 else rng.random(n)
-    x, noise = (x - x.min()) / np.ptp(x), log_uniform(0.004, 0.15, rng) * (rng.random() > 0.05)
+    x, noise = (x - x.min()) / np.ptp(x), log_uniform(rng, 0.004, 0.15) * (rng.random() > 0.05)
     match label.split("_")[0]:
         case "uniform" if rng.random() < 0.1:
             columns = max(round(n**0.5), min(n // 2, 12))
@@ -103,7 +100,7 @@ def varied_points(label: str, n: int, rng: Generator) -> Points:
             level = levels(6, n, rng)
             return level, np.where(rng.random(n) < rng.random() * rng.integers(2), level, levels(6, n, rng))
         case "binormal":
-            r = rng.uniform(0.4, 1) if rng.random() < 0.8 else 1 - log_uniform(1e-6, 0.05, rng)
+            r = rng.uniform(0.4, 1) if rng.random() < 0.8 else 1 - log_uniform(rng, 1e-6, 0.05)
             u = (x - x.mean()) / x.std() if rng.random() < 0.4 else bent(rng.normal(size=n), 0.15, rng)
             return u, sign * r * u + np.sqrt(1 - r * r) * bent(rng.normal(size=n), 0.15, rng)
         case "funnel" if rng.random() < 0.3:
@@ -113,10 +110,10 @@ def varied_points(label: str, n: int, rng: Generator) -> Points:
             u, v = binormal(sign * rng.uniform(0.4, 0.9 if sign > 0 else 0.75), n, rng)
             return np.exp(rng.uniform(0.45, 1.4) * u), np.exp(rng.uniform(0.45, 1.4) * v)
         case "exponential":
-            curve = np.exp(sign * log_uniform(2, 12, rng) * x)
+            curve = np.exp(sign * log_uniform(rng, 2, 12) * x)
             return x, noisy(curve, noise, rng) if rng.random() < 0.6 else curve * rng.lognormal(0, 2 * noise, n)
         case "logarithmic":
-            curve = np.log(x + log_uniform(0.002, 0.15, rng)) if rng.random() < 0.7 else -np.exp(-rng.uniform(2, 8) * x)
+            curve = np.log(x + log_uniform(rng, 0.002, 0.15)) if rng.random() < 0.7 else -np.exp(-rng.uniform(2, 8) * x)
             return x, noisy(curve, noise, rng)
         case "quadratic":
             curve = rng.choice([-1, 1]) * np.abs(x - rng.uniform(0.33, 0.67)) ** rng.uniform(1.2, 3)
@@ -175,10 +172,10 @@ def either_way(x: Floats, y: Floats, rng: Generator) -> Points:
 def blemished(values: Floats, rng: Generator) -> Floats:
     span = np.ptp(values)
     if span > 0 and rng.random() < 0.15:
-        step = values.std() / log_uniform(4, 20, rng)
+        step = values.std() / log_uniform(rng, 4, 20)
         values = np.round(values / step) * step
     if rng.random() < 0.1:
         values = values.copy()
         strays = rng.integers(len(values), size=rng.integers(1, 2 + len(values) // 100))
-        values[strays] += span * log_uniform(0.1, 30, rng) * rng.normal(size=len(strays))
+        values[strays] += span * log_uniform(rng, 0.1, 30) * rng.normal(size=len(strays))
     return values

@@ -7,6 +7,7 @@ from torch import nn
 from model_store import BUNDLED
 from service.arrays import Ints, Singles
 from service.inference.shape import PIXELS, draw_shape
+from training.draws import log_uniform
 from training.export import export_network, seal
 from training.shapes.simulate import LABELS, log_uniform, standard, varied
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from training.draws import log_uniform
 from training.images.clouds import any_cloud, labelled_cloud
 from training.images.generator import degrade
 from training.images.renderers.browser import with_plotly
@@ -18,7 +19,7 @@ from training.images.renderers.r import with_r
 from training.images.renderers.recipe import CHARTS, Drawing, Recipe, random_recipe
 from training.images.renderers.spreadsheet import with_spreadsheet
 from training.images.renderers.vega import with_vega
-from training.images.scene import Scene, log_uniform, pick
+from training.images.scene import Scene, pick
 
 RENDERERS: dict[str, Callable[[list[Recipe]], Iterator[Drawing]]] = {
     "matplotlib": with_matplotlib,

@@ -1,6 +1,7 @@
 """matplotlib and seaborn."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -11,8 +12,9 @@ from matplotlib.figure import Figure
 from numpy.random import Generator
 from PIL import Image
 
+from training.draws import chance
 from training.images.renderers.recipe import Drawing, Recipe, walk
-from training.images.scene import Box, chance, pick
+from training.images.scene import Box, pick
 
 MARKERS = {"circle": "o", "open": "o", "square": "s", "triangle": "^", "diamond": "D", "plus": "+", "cross": "x"}
 STYLES = {
@@ -86,7 +88,8 @@ def scatter(rng: Generator, axes: Axes, recipe: Recipe, panel: int, use_seaborn:
     for index, colour in enumerate(
         ["#8dd3c7", "#feffb3", "#fa8174"][: len(recipe.colours)] if dark else recipe.colours
     ):
-        style = {"s": points, "marker": MARKERS[recipe.shape], "alpha": recipe.alpha, "label": recipe.words[4 + index]}
+        style: dict[str, Any] = {"s": points, "marker": MARKERS[recipe.shape], "alpha": recipe.alpha}
+        style["label"] = recipe.words[4 + index]
         style |= {"facecolor": "none", "edgecolor": colour} if recipe.shape == "open" else {"color": colour}
         if recipe.shape in ("open", "plus", "cross") or not use_seaborn:
             style["linewidth"] = 1

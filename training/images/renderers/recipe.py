@@ -7,8 +7,9 @@ from numpy.random import Generator
 from PIL import Image
 
 from service.arrays import Floats
+from training.draws import chance, log_uniform
 from training.images.looks import WHITE, colour_on, phrase
-from training.images.scene import Box, chance, log_uniform, pick
+from training.images.scene import Box, pick
 
 SHAPES = {"circle": 10, "open": 4, "square": 1, "triangle": 1, "diamond": 1, "plus": 1, "cross": 1}
 EXTRAS = {"fit": 0.25, "zero": 0.3, "legend": 0.35, "rug": 0.07, "note": 0.12, "marginals": 0.1, "grid": 0.5}

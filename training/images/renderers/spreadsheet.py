@@ -44,7 +44,11 @@ def write_workbook(file: Path, recipe: Recipe) -> None:
             table.write_column(0, 2 * group, x)
             table.write_column(0, 2 * group + 1, y)
             columns = [["data", 0, column, max(len(x) - 1, 0), column] for column in (2 * group, 2 * group + 1)]
-            series = {"name": recipe.words[4 + group], "categories": columns[0], "values": columns[1]}
+            series: dict[str, object] = {
+                "name": recipe.words[4 + group],
+                "categories": columns[0],
+                "values": columns[1],
+            }
             if recipe.chart in ("scatter", "marked_line"):
                 marker = {"type": SYMBOLS.get(recipe.shape, recipe.shape), "size": max(round(recipe.size * 0.75), 2)}
                 series["marker"] = marker | {"fill": {"color": colour}, "border": {"color": colour}}
