@@ -22,6 +22,7 @@ from service.arrays import Floats
 
 Task = Callable[[], object]
 SHAPES = ("gaussian", "uniform", "clusters", "line")
+INFER = "/v2/models/plotsignal/infer"
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Client:
     def __init__(self, server: Running) -> None:
         self.connection = server.connect()
 
-    def send(self, path: str, body: bytes | None = None) -> bytes:
-        self.connection.request("GET" if body is None else "POST", path, body)
+    def send(self, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> bytes:
+        self.connection.request("GET" if body is None else "POST", path, body, headers or {})
         response = self.connection.getresponse()
         answer = response.read()
         if response.status != 200:
@@ -73,14 +74,23 @@ def as_csv(points: Floats) -> bytes:
     return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in points.T.tolist())).encode()
 
 
+def as_tensors(points: Floats) -> tuple[bytes, dict[str, str]]:
+    """The body and the header, in the binary form that tritonclient sends."""
+    tensor = {"shape": [points.shape[1]], "datatype": "FP64", "parameters": {"binary_data_size": points[0].nbytes}}
+    head = json.dumps(
+        {"inputs": [{"name": name, **tensor} for name in "xy"], "parameters": {"binary_data_output": True}}
+    )
+    return head.encode() + points.tobytes(), {"Inference-Header-Content-Length": str(len(head))}
+
+
 def parse(body: bytes) -> tuple[Floats, Floats]:
     points = Points.model_validate_json(body)
     return np.array(points.x), np.array(points.y)
 
 
 def cases(client: Client) -> Iterator[Case]:
-    def post(path: str, body: bytes) -> Task:
-        return partial(client.send, path, body)
+    def post(path: str, body: bytes, headers: dict[str, str] | None = None) -> Task:
+        return partial(client.send, path, body, headers)
 
     ping = partial(client.send, "/health/live")
     delaunay = partial(Delaunay, draw("uniform", 1000).T)
@@ -90,6 +100,8 @@ def cases(client: Client) -> Iterator[Case]:
     yield Case("Classify 300 points", post("/v1/classify", as_json(small)), "pings", ping, 500)
     yield Case("Classify 300 points, CSV", post("/v1/classify", as_csv(small)), "pings", ping, 500)
     yield Case("Classify 300 residuals", post("/v1/classify", residuals), "pings", ping, 500)
+    yield Case("Classify 300 residuals, monitored", post("/v1/classify?monitor=m", residuals), "pings", ping, 500)
+    yield Case("Classify 300 points, binary tensors", post(INFER, *as_tensors(small)), "pings", ping, 500)
     for shape in SHAPES:
         body = as_json(draw(shape, 1000))
         name = f"Scagnostics of 1,000 points, {shape}, less ping and parse"
@@ -102,6 +114,7 @@ def cases(client: Client) -> Iterator[Case]:
     yield Case(name, post("/v1/scagnostics", body), "Delaunay", delaunay, 7, (parse_large, partial(np.argsort, large)))
     yield Case("Classify a million points, JSON", post("/v1/classify", body), "parses", parse_large, 7)
     yield Case("Classify a million points, CSV", post("/v1/classify", as_csv(large)), "parses", parse_large, 7)
+    yield Case("Classify a million points, binary tensors", post(INFER, *as_tensors(large)), "parses", parse_large, 7)
 
 
 def median_seconds(tasks: Sequence[Task], rounds: int) -> list[float]:

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from benchmarks.speed import INFER
 from service.plot import Plot
 from service.startup import picture
 from service.web.tensors import HEADER_LENGTH, LENGTH_PREFIX
 
-INFER = "/v2/models/plotsignal/infer"
 SPLINTERS = (b"", b",", b"\n", b'"', b"[", b"}", b"NaN", b"1e999", b"null", b"-", b"\0", b"\xff", b"\\ud800", b";")
 
 

@@ -69,7 +69,7 @@ def heatmap(canvas: Canvas, panels: Sequence[Panel]) -> str:
     palette = np.column_stack([shades(steps), np.minimum(steps * 8, 1) * 255]).astype(np.uint8)
     for panel, density in zip(panels, densities, strict=True):
         box, cell = panel.frame.box, cell_of(panel)
-        depths = Image.fromarray((255 * (density / peak) ** 0.6).astype(np.uint8)).resize(
+        depths = Image.fromarray((255 * (density / peak) ** 0.75).astype(np.uint8)).resize(
             (int(box.width), int(box.height)), Image.Resampling.BILINEAR, (0, 0, box.width / cell, box.height / cell)
         )
         pixels = palette.view(np.uint32)[np.asarray(depths)].view(np.uint8)

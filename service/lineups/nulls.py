@@ -40,7 +40,7 @@ def choose_method(case: Case, asked: Method | None, law: laws.Law | None, groupe
         allowed, what = ("permute",), "a plot with groups" if grouped else "a plot with a reference"
     elif plot.kind == "qq":
         allowed, what = ("distribution", "parametric"), "a Q-Q plot"
-    elif case.response != "continuous":
+    elif predicts_levels(case):
         allowed, what = ("parametric",), "0/1 responses, ratings and small counts"
         if plot.units is not None:
             raise Unusable(
@@ -60,11 +60,16 @@ def choose_method(case: Case, asked: Method | None, law: laws.Law | None, groupe
     return method
 
 
+def predicts_levels(case: Case) -> bool:
+    """Whether the response has a few levels, and the predictions are its mean."""
+    return case.response != "continuous" and case.judge != "quantile"
+
+
 def null_maker(case: Case, method: Method, law: laws.Law) -> Maker:
     plot = case.plot
     if plot.reference:
         return swap_with_reference(plot, plot.reference)
-    if case.response != "continuous":
+    if predicts_levels(case):
         return redraw_levels(case)
     if plot.kind == "qq":
         return redraw_sample(plot, law)
@@ -125,6 +130,9 @@ def redraw_errors(case: Case, method: Method, law: laws.Law) -> Maker:
                 null *= np.linalg.norm(y - kept) / np.linalg.norm(null)
             null = refitted(lambda shift: round_alike(restored(null + kept - shift, unit)) / unit, y, fit)
             null = settled(rng, null, y, fit, step / unit)
+        if case.response != "continuous" and plot.fitted is not None:
+            response = plot.fitted + plot.y
+            null = ((plot.fitted + null * unit).clip(response.min(), response.max()) - plot.fitted) / unit
         return replace(plot, y=round_alike(restored(null, unit)))
 
     return make

@@ -7,6 +7,7 @@ other. The worker itself bounds the number of requests.
 
 import threading
 from collections import deque
+from contextlib import suppress
 from contextvars import ContextVar
 
 from service.errors import InputError
@@ -85,9 +86,9 @@ class Ticket:
 
     def __exit__(self, *exception: object) -> None:
         _ticket.reset(self._reset)
+        self.leave_lane()
         if self.held_bytes > 16 * LIGHT_BYTES:
             return_free_memory()
-        self.leave_lane()
         if self.held_bytes:
             with self.admission.lock:
                 self.admission.free_bytes += self.held_bytes
@@ -133,6 +134,8 @@ def take_turn(heavy: bool) -> None:
 
 
 def end_turn(answer_bytes: int) -> None:
-    """Make way before a small answer is sent. A large one keeps its turn, or slow readers would pile answers up."""
-    if answer_bytes <= LIGHT_BYTES and (ticket := _ticket.get()) and not ticket.held_bytes:
-        ticket.leave_lane()
+    """Make way before the answer is sent, which may be slow. A large one is held like a body, or keeps its turn."""
+    if ticket := _ticket.get():
+        with suppress(Busy):
+            hold(max(answer_bytes, ticket.held_bytes), 0)
+            ticket.leave_lane()

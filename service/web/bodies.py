@@ -36,14 +36,14 @@ def read_request(schema: type[Schema], limits: Limits) -> tuple[Document, Schema
     data = read_body(limits)
     if not request.environ.get("CONTENT_TYPE", "").lower().startswith("multipart/"):
         document = read_document(data, limits)
-        return weigh(document), read_options(schema, query, document.fields)
+        return admit(document), read_options(schema, query, document.fields)
     files, form = read_parts(data)
     del data
     admission.take_turn(heavy=any(map(is_heavy_body, files.values())))
     document = read_document(files["file"], limits)
     if "reference" in files:
         document = document.with_reference(read_document(files["reference"], limits))
-    return weigh(document), read_options(schema, query, form, document.fields)
+    return admit(document), read_options(schema, query, form, document.fields)
 
 
 def read_query() -> dict[str, str]:
@@ -65,8 +65,11 @@ def read_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
     return options
 
 
-def weigh(document: Document) -> Document:
-    """Move to the heavy lane if a small body turns out to hold much."""
+def admit(document: Document) -> Document:
+    """Move to the heavy lane if a small body turns out to hold much, and refuse a monitor that would go unseen."""
+    listed_plots = document.content if document.format == "plots" else ()
+    if any(isinstance(plot, dict) and isinstance(plot.get("monitor"), str) for plot in listed_plots):
+        raise Unusable("invalid_option", "A batch is one check, with one monitor. Give it in the query, not in a plot.")
     if is_heavy_document(document):
         admission.take_turn(heavy=True)
     return document

@@ -106,6 +106,15 @@ def test_stripes_stay_and_their_mean_is_the_prediction(rng, draw):
         assert abs(half.mean()) < 4 * half.std() / np.sqrt(half.size)
 
 
+def test_a_quantile_of_counts_is_not_taken_for_their_mean(rng):
+    means = rng.uniform(1, 8, 500)
+    predicted = means + 1.3 * np.sqrt(means)
+    for null in nulls(residual_plot(predicted, rng.poisson(means) - predicted), judge="quantile", tau=0.9):
+        response = (null.x + null.y).round(9)
+        assert set(response) <= set(range(30))
+        assert np.mean(null.y < 0) == pytest.approx(0.9, abs=0.06)
+
+
 def test_stripes_recover_overdispersion(rng):
     means = rng.uniform(1, 8, 20_000)
     stripes = fit_stripes(rng.negative_binomial(4, 4 / (4 + means)) * 1.0, means, binary=False)

@@ -35,6 +35,7 @@ def test_a_batch_is_one_check_and_many_verdicts(make_client, bodies):
     plots = [json.loads(bodies[verdict]) for verdict in ("null", "signal", "null")]
     strongest = client.post("/v1/classify/batch?monitor=m", json={"plots": plots}).json["results"][0]
     client.post("/v1/classify/batch?monitor=m", json={"plots": [{"x": [1], "y": [1]}]})
+    assert client.post("/v1/classify/batch", json={"plots": [plots[0] | {"monitor": "own"}]}).status_code == 422
     text = client.get("/metrics").text
     assert samples(text, "verdicts_total", "verdict") == {"signal": 1, "null": 2}
     assert samples(text, "monitor_checks_total", "verdict") == {"signal": 1, "null": 0, "error": 1}

@@ -59,6 +59,13 @@ def test_a_trickle_is_a_stall(tight):
         assert reply(upload)[0] == 408
 
 
+def test_callers_who_never_read_a_large_answer_hold_no_turn(tight, bodies):
+    table = b"x,y\n" + b"".join(b"%d,%d\n" % (row % 997, row % 991) for row in range(50_000))
+    with stalled(tight.port, message("/v1/lineup", table), 3) as readers:
+        assert [reader.recv(12) for reader in readers] == [b"HTTP/1.1 200"] * 3
+        assert tight.send("/v1/classify", bodies["null"])[0] == 200
+
+
 def test_a_flood_is_answered_or_refused_and_never_dropped(tight, bodies):
     callers = Callers(tight.port)
     asyncio.run(callers.flood(message("/v1/classify?include=shape,forest,diagnostics", bodies["signal"]), 300))

@@ -1,6 +1,6 @@
 """The Open Inference Protocol over REST, as KServe, Seldon and Triton clients speak it."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from flask import Response, request
 from pydantic import BaseModel
@@ -11,7 +11,7 @@ from service.inputs.plots import read_plot
 from service.inputs.roles import SPELLINGS
 from service.inputs.wording import quoted
 from service.options import Extra, Options
-from service.web.bodies import read_body, read_options, read_query, weigh
+from service.web.bodies import admit, read_body, read_options, read_query
 from service.web.context import context
 from service.web.metrics import note_answers
 from service.web.openapi import INFO
@@ -28,7 +28,7 @@ VERSION = f"{MODEL}/versions/<version>"
 RESERVED = {"binary_data_output", "content_type", "headers", "priority", "timeout"}
 RESERVED |= {"sequence_id", "sequence_start", "sequence_end"}
 BINARY = FILE | {"description": f"The JSON, then the binary tensors. `{HEADER_LENGTH}` gives the JSON's length."}
-INFERENCE = {
+INFERENCE: dict[str, Any] = {
     "answer": {"application/json": InferenceResponse, "application/octet-stream": BINARY},
     "body": {"application/json": InferenceRequest, "application/octet-stream": BINARY},
 }
@@ -126,7 +126,7 @@ def infer(name: str, version: str | None = None) -> Response:
     # Asking for the output `shape` is asking for `include=shape`.
     if extras := [output for output in check_outputs(inference) if output in get_args(Extra)]:
         options = options.model_copy(update={"include": (*options.include, *extras)})
-    weigh(document)
+    admit(document)
     answer = road.classify(read_plot(document, options, settings, models), options, settings, models)
     note_answers([answer])
     return respond(inference, answer)
