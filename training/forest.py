@@ -14,7 +14,7 @@ from service.plot import Plot
 from service.scagnostics import NAMES
 from training.draws import log_uniform
 from training.export import seal
-from training.shapes.simulate import DEPENDENT, log_uniform, standard, varied
+from training.shapes.simulate import DEPENDENT, standard, varied
 
 SEED = 9
 PLOTS_A_CLASS = 50_000
@@ -41,7 +41,7 @@ def draw_null(n: int, rng: np.random.Generator) -> Plot:
 
 def main() -> None:
     rng = np.random.default_rng(SEED)
-    sizes = [min(round(log_uniform(10, 1.2 * MAX_POINTS, rng)), MAX_POINTS) for _ in range(PLOTS_A_CLASS)]
+    sizes = [min(round(log_uniform(rng, 10, 1.2 * MAX_POINTS)), MAX_POINTS) for _ in range(PLOTS_A_CLASS)]
     table = table_of(draw(n, rng) for draw in (draw_null, draw_signal) for n in sizes)
     # Regression on 0 and 1 grows the trees that a classifier would, and has a single output.
     forest = RandomForestRegressor(40, max_leaf_nodes=200, min_samples_leaf=20, max_features=4, random_state=SEED)

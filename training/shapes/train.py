@@ -9,7 +9,7 @@ from service.arrays import Ints, Singles
 from service.inference.shape import PIXELS, draw_shape
 from training.draws import log_uniform
 from training.export import export_network, seal
-from training.shapes.simulate import LABELS, log_uniform, standard, varied
+from training.shapes.simulate import LABELS, standard, varied
 
 SEED = 14
 STEPS, BATCH = 7000, 128
@@ -29,7 +29,7 @@ def draw_batch(size: int, rng: np.random.Generator) -> tuple[Singles, Ints]:
     pictures = []
     for label in labels:
         # Pictures of more points than this differ little, and mistakes are made on small plots.
-        n = log_uniform(80, 500, rng) if rng.random() < 0.7 else log_uniform(10, 10_000, rng)
+        n = log_uniform(rng, 80, 500) if rng.random() < 0.7 else log_uniform(10, 10_000, rng)
         simulate = standard if rng.random() < 0.5 else varied
         pictures.append(draw_shape(simulate(LABELS[label], round(n), rng)))
     return np.stack(pictures), labels
