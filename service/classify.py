@@ -1,7 +1,6 @@
 """From a plot to its answer. Every interface comes through here.
 
-`classify` is `weigh_plots` and then `make_answer`. A caller that adjusts p-values over many plots takes the two steps
-itself.
+A caller with many plots takes the two steps itself, `weigh_plots` and then `make_answer`.
 """
 
 from collections.abc import Sequence
@@ -15,32 +14,25 @@ from service.inference.case import Response
 from service.inference.evidence import Evidence, Judge
 from service.inference.forest import forest_signal
 from service.inference.shape import classify_shape
-from service.inputs.wording import quoted
 from service.models import ModelStore
 from service.options import Options
 from service.plot import Plot
 from service.settings import Limits
+from service.wording import quoted
 
 #: A triangle.
 MIN_POINTS_TO_MEASURE = 3
 
 
 def classify(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Answer:
-    (result,) = classify_many([plot], options, limits, models)
-    if isinstance(result, InputError):
-        raise result
-    return result
+    return make_answer(plot, weigh_plot(plot, options, limits, models), options, models)
 
 
-def classify_many(
-    plots: Sequence[Plot], options: Options, limits: Limits, models: ModelStore
-) -> list[Answer | InputError]:
-    """Each plot's answer, or the reason why it has none."""
-    weighed = weigh_plots(plots, options, limits, models)
-    return [
-        result if isinstance(result, InputError) else make_answer(plot, result, options, models)
-        for plot, result in zip(plots, weighed, strict=True)
-    ]
+def weigh_plot(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Evidence:
+    (evidence,) = weigh_plots([plot], options, limits, models)
+    if isinstance(evidence, InputError):
+        raise evidence
+    return evidence
 
 
 def weigh_plots(
@@ -66,17 +58,14 @@ def weigh_plots(
     return [errors[position] if position in errors else next(evidence) for position in range(len(plots))]
 
 
-def make_answer(
-    plot: Plot, evidence: Evidence, options: Options, models: ModelStore, p_adjusted: float | None = None
-) -> Answer:
-    signal = evidence.is_signal(options.criteria, p_adjusted)
+def make_answer(plot: Plot, evidence: Evidence, options: Options, models: ModelStore) -> Answer:
+    signal = evidence.is_signal(options.criteria)
     features = features_of(plot)
     answer = Answer(
         verdict="signal" if signal else "null",
         signal=signal,
         probabilities=either_way(evidence.probability),
         p_value=evidence.p_value,
-        p_adjusted=p_adjusted,
         effect_size=evidence.effect_size,
         pattern=evidence.pattern if signal else "none",
         features=None if features is None else Features(**features),

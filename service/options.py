@@ -7,8 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from service.errors import Unusable
 from service.inference.evidence import Criteria, Judge
-from service.inputs.wording import quoted
 from service.plot import Kind
+from service.wording import quoted
 
 Extra = Literal["shape", "forest", "points", "diagnostics"]
 DecimalMark = Literal["point", "comma"]

@@ -14,9 +14,9 @@ from service.errors import InputError, Unusable
 from service.inputs.plots import columns_plot, complete_rows, in_reference, read_columns, same_roles, with_reference
 from service.inputs.roles import SPELLINGS, choose_roles, is_row_names
 from service.inputs.table import Column, Table
-from service.inputs.wording import listed
 from service.plot import Notice, Plot
 from service.settings import Limits
+from service.wording import listed
 
 #: Stands for x while the other roles are chosen.
 EACH = "each column"

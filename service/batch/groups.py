@@ -14,9 +14,9 @@ from service.inference import prepare
 from service.inputs.plots import build_plot, columns_plot, in_reference, read_columns, same_roles, with_reference
 from service.inputs.roles import Roles, choose_roles
 from service.inputs.table import Table
-from service.inputs.wording import listed, quoted
 from service.plot import Kind, Plot
 from service.settings import Limits
+from service.wording import listed, quoted
 
 
 class Groups:

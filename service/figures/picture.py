@@ -1,8 +1,7 @@
 """One plot's picture: its verdict, its points in some design, and the regions that caused the verdict."""
 
 from service import inference
-from service.classify import weigh_plots
-from service.errors import InputError
+from service.classify import weigh_plot
 from service.figures import dots
 from service.figures.canvas import GREEN, GREY, INK, PAPER, RED, Box, Canvas, Paths, Text, fitted, text_width
 from service.figures.designs import DESIGNS, WRITERS
@@ -11,10 +10,10 @@ from service.figures.options import Design, PictureOptions, as_sample
 from service.figures.panels import Panel, choose_design
 from service.figures.regions import Region, find_regions
 from service.figures.wording import axis_titles, figures, headline
+from service.inference.case import as_judged
 from service.inference.evidence import Evidence
 from service.inference.images import repaired
 from service.models import ModelStore
-from service.options import Options
 from service.plot import Plot
 from service.settings import Limits
 
@@ -26,17 +25,19 @@ TINTS = {True: ("#f08c2e", "#a8480a"), False: ("#9b6fd6", "#62379e")}
 
 def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: ModelStore) -> tuple[bytes, bool, float]:
     """The file, whether the verdict that it states is signal, and the p-value."""
-    evidence = weigh(plot, options, limits, models)
+    evidence = weigh_plot(plot, options, limits, models)
     design = choose_design(plot, options.design, MANY_POINTS, "points")
     if design == "qq" and plot.kind != "qq":
         # The picture states the verdict on what it shows.
         plot = as_sample(plot)
         options = PictureOptions(alpha=options.alpha, min_effect=options.min_effect, format=options.format)
-        evidence = weigh(plot, options, limits, models)
+        evidence = weigh_plot(plot, options, limits, models)
     case = inference.prepare(plot, options.criteria)
     if plot.reading and (plot.kind == "qq" or case.judge in ("mean", "quantile")):
         # What is judged of such an image is not its bare pixels.
         plot = (case := repaired(case)).plot
+    elif case.response != "continuous":
+        plot = as_judged(plot, options.criteria)
     is_signal = evidence.is_signal(options.criteria)
 
     has_zero = plot.kind == "residual" and plot.source == "points"
@@ -63,13 +64,6 @@ def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: Mo
         Text(fitted(" ".join(filter(None, captions)), 11, WIDTH), 16, HEIGHT - 14, 11, GREY),
     )
     return WRITERS[options.format](canvas), is_signal, evidence.p_value
-
-
-def weigh(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Evidence:
-    (evidence,) = weigh_plots([plot], options, limits, models)
-    if isinstance(evidence, InputError):
-        raise evidence
-    return evidence
 
 
 def draw_design(

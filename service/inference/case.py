@@ -8,6 +8,7 @@ import numpy as np
 from service.arrays import Bools, Floats
 from service.errors import Unusable
 from service.inference.evidence import Criteria, Judge
+from service.inference.glm import LARGEST_MEDIAN, on_response_scale
 from service.plot import Notice, Plot
 
 #: `lattice` is a rating or a small count.
@@ -32,14 +33,17 @@ def prepare(plot: Plot, criteria: Criteria) -> Case:
     if plot.kind != "residual":
         return Case(plot)
 
-    response = response_of(plot)
+    response, warnings = response_of(plot), []
+    if response == "continuous" and (scaled := as_judged(plot, criteria)) is not plot:
+        plot, response = scaled, response_of(scaled)
+        detail = "These are the residuals of a logistic or Poisson model. They are judged as response less prediction."
+        warnings.append(Notice("glm_residuals", detail))
     if plot.reference and response != "continuous" and (before := response_of(plot.reference)) != response:
         # A batch can be all zeros and ones by chance; the longer table says what the response is.
         response = before if len(plot.reference.y) > len(plot.y) else response
     if response != "continuous":
         refuse_hard_labels(plot, response, criteria)
     judge = criteria.judge if criteria.judge != "auto" else "distribution" if response == "continuous" else "mean"
-    warnings = []
     if is_constant(plot.x):
         warnings.append(Notice("constant_predictions", "All predictions are equal, so only bias is judged."))
     if plot.reference:
@@ -48,6 +52,11 @@ def prepare(plot: Plot, criteria: Criteria) -> Case:
             detail = f"{beyond:,} of {beyond + len(plot.x):,} rows lie beyond the reference's range and are not judged."
             warnings.append(Notice("beyond_reference", detail))
     return Case(plot, judge, criteria.tau, response, tuple(warnings))
+
+
+def as_judged(plot: Plot, criteria: Criteria) -> Plot:
+    """A caller who asks for the residuals' distribution or quantile means the residuals that were sent."""
+    return on_response_scale(plot) if criteria.judge in ("auto", "mean") else plot
 
 
 def is_constant(values: Floats) -> bool:
@@ -71,7 +80,8 @@ def response_of(plot: Plot) -> Response:
     if whole and low >= 0 and high <= 1:
         return "binary"
     is_rating = high - low <= 10 and max(-low, high) <= 20
-    return "lattice" if is_rating or (whole and low >= 0 and np.median(values) <= 20) else "continuous"
+    is_count = whole and low >= 0 and np.median(values) <= LARGEST_MEDIAN
+    return "lattice" if is_rating or is_count else "continuous"
 
 
 def refuse_hard_labels(plot: Plot, response: Response, criteria: Criteria) -> None:

@@ -7,8 +7,8 @@ from service.arrays import Floats
 from service.errors import Unusable
 from service.inputs.spelling import BOOLEANS, CURRENCY, GAP, GROUPED, MINUS, MISSING, PLAIN
 from service.inputs.table import SAMPLE_ROWS, Column, Table
-from service.inputs.wording import quoted
 from service.options import DecimalMark
+from service.wording import quoted
 
 ANY_MISSING, ANY_BOOLEAN = (f"(?i)^({'|'.join(map(pl.escape_regex, words))})$" for words in (MISSING, BOOLEANS))
 

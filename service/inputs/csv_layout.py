@@ -10,8 +10,8 @@ from itertools import islice, pairwise, repeat
 from service.errors import Unreadable
 from service.inputs.spelling import CellType, cell_type, prevailing
 from service.inputs.table import SAMPLE_ROWS, check_width
-from service.inputs.wording import quoted
 from service.settings import Limits
+from service.wording import quoted
 
 #: In order of preference, where several fit equally: a comma is the likeliest to be part of a value.
 SEPARATORS = "\t;|,"

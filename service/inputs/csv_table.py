@@ -13,10 +13,10 @@ from service.inputs.cells import as_floats
 from service.inputs.csv_layout import find_layout
 from service.inputs.spelling import CellType, decimal_marks, prevailing
 from service.inputs.table import Cells, Table
-from service.inputs.wording import listed
 from service.options import DecimalMark
 from service.plot import Notice
 from service.settings import Limits
+from service.wording import listed
 
 #: The spellings of a missing value that programs write. The others are found on the slower road, through text.
 COMMON_MISSING = ["NA", "NULL", "null", "None", "#N/A"]

@@ -16,9 +16,9 @@ from service.inputs.json_table import is_column, json_table, split_object
 from service.inputs.json_text import looks_like_json, parse_json
 from service.inputs.roles import known_names
 from service.inputs.table import Table, check_width
-from service.inputs.wording import listed, quoted
 from service.options import Options
 from service.settings import Limits
+from service.wording import listed, quoted
 
 Format = Literal["json", "csv", "parquet", "arrow", "image", "plots"]
 

@@ -13,9 +13,9 @@ from service.arrays import Floats
 from service.errors import Unusable
 from service.inputs.spelling import CellType, cell_type, prevailing
 from service.inputs.table import SAMPLE_ROWS, Cells, Table, check_width
-from service.inputs.wording import quoted
 from service.options import DecimalMark
 from service.settings import Limits
+from service.wording import quoted
 
 if TYPE_CHECKING:
     import polars as pl

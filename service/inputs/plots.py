@@ -18,11 +18,11 @@ from service.errors import InputError, Unusable
 from service.inputs.documents import Document, open_table
 from service.inputs.roles import SPELLINGS, Roles, choose_roles
 from service.inputs.table import Column, Table
-from service.inputs.wording import listed, quoted
 from service.models import ModelStore
 from service.options import Options
 from service.plot import Kind, Plot
 from service.settings import Limits
+from service.wording import listed, quoted
 
 #: From each role to its column.
 Columns = Mapping[str, Column]

@@ -6,8 +6,8 @@ from typing import NoReturn
 
 from service.errors import Unusable
 from service.inputs.table import Table
-from service.inputs.wording import listed
 from service.options import Options
+from service.wording import listed
 
 #: From each role to the column that fills it.
 Roles = dict[str, str]

@@ -11,10 +11,10 @@ import numpy as np
 from service.arrays import Bools, Floats, Ints
 from service.errors import TooLarge, Unusable
 from service.inputs.spelling import CellType, cell_type, prevailing
-from service.inputs.wording import listed, quoted
 from service.options import DecimalMark
 from service.plot import Notice
 from service.settings import Limits
+from service.wording import listed, quoted
 
 if TYPE_CHECKING:
     import polars as pl

@@ -6,7 +6,7 @@ from service.arrays import Floats
 from service.errors import Unusable
 from service.inputs.cells import as_floats, refuse_unread, to_text, without_missing
 from service.inputs.table import Table
-from service.inputs.wording import quoted
+from service.wording import quoted
 
 #: A date in any spelling, then perhaps a clock time, the half of the day and a zone.
 PARTS = (

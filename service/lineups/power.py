@@ -15,9 +15,9 @@ from scipy.special import betaincinv, ndtri, stdtr, stdtrit
 from service.arrays import Floats, Ints
 from service.errors import TooLarge, Unusable
 from service.inputs.table import Table
-from service.inputs.wording import listed, quoted
 from service.lineups.schemas import MOST_VIEWERS, DesignPower, Difference, Power
 from service.plot import Notice
+from service.wording import listed, quoted
 
 COLUMNS = ("design", "lineup", "evaluations", "detections")
 MOST_DESIGNS = 50

@@ -10,7 +10,6 @@ from service.inputs.documents import Document, json_document, open_table
 from service.inputs.plots import build_plot, check_groups, complete_rows, read_columns, read_plot, with_reference
 from service.inputs.roles import choose_roles
 from service.inputs.table import Column, Table
-from service.inputs.wording import listed
 from service.lineups.build import check_total, points_in
 from service.lineups.evaluate import in_panel
 from service.lineups.schemas import MOST_PANELS, EvaluateOptions
@@ -18,6 +17,7 @@ from service.models import ModelStore
 from service.options import Options
 from service.plot import Groups, Plot
 from service.settings import Limits
+from service.wording import listed
 
 #: nullabor's name first.
 PANEL_COLUMNS = (".sample", "panel")

@@ -10,13 +10,13 @@ from werkzeug.sansio import multipart
 
 from service.errors import InputError, Unreadable, Unsupported, Unusable
 from service.inputs.documents import Document, check_size, inflate, read_document
-from service.inputs.wording import listed, quoted
 from service.options import Schema, parse_options
 from service.settings import Limits
 from service.web import admission
 from service.web.exchange import current
 from service.web.metrics import note_monitor
 from service.web.weight import is_heavy_body, is_heavy_document
+from service.wording import listed, quoted
 
 CHUNK_BYTES = 2**20
 MAX_PARTS = 100

@@ -10,9 +10,9 @@ from pydantic_core import to_json
 
 from service.answers import Answer, Features, extra
 from service.errors import Unusable
-from service.inputs.wording import quoted
 from service.web.routing import json_response
 from service.web.tensors import DTYPES, HEADER_LENGTH, LENGTH_PREFIX, Datatype, InferenceRequest, Parameters
+from service.wording import quoted
 
 MODEL_NAME = "plotsignal"
 

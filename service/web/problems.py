@@ -7,10 +7,10 @@ from pydantic import BaseModel, Field
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from service.errors import InputError
-from service.inputs.wording import quoted
 from service.web import logs
 from service.web.admission import RETRY_AFTER_SECONDS
 from service.web.exchange import current
+from service.wording import quoted
 
 MEDIA_TYPE = "application/problem+json"
 HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_SECONDS)}}

@@ -12,8 +12,8 @@ from service.inputs.documents import Document, decode_base64, to_utf8
 from service.inputs.json_table import Values
 from service.inputs.json_text import parse_json
 from service.inputs.table import check_width
-from service.inputs.wording import listed, quoted
 from service.settings import Limits
+from service.wording import listed, quoted
 
 HEADER_LENGTH = "Inference-Header-Content-Length"
 DTYPES = {

@@ -29,7 +29,7 @@ def draw_batch(size: int, rng: np.random.Generator) -> tuple[Singles, Ints]:
     pictures = []
     for label in labels:
         # Pictures of more points than this differ little, and mistakes are made on small plots.
-        n = log_uniform(rng, 80, 500) if rng.random() < 0.7 else log_uniform(10, 10_000, rng)
+        n = log_uniform(rng, 80, 500) if rng.random() < 0.7 else log_uniform(rng, 10, 10_000)
         simulate = standard if rng.random() < 0.5 else varied
         pictures.append(draw_shape(simulate(LABELS[label], round(n), rng)))
     return np.stack(pictures), labels

@@ -9,7 +9,6 @@ from service import classify as road
 from service.errors import InputError
 from service.inputs.plots import read_plot
 from service.inputs.roles import SPELLINGS
-from service.inputs.wording import quoted
 from service.options import Extra, Options
 from service.web.bodies import admit, read_body, read_options, read_query
 from service.web.context import context
@@ -19,6 +18,7 @@ from service.web.outputs import MODEL_NAME, OUTPUTS, InferenceResponse, check_ou
 from service.web.plot_bodies import FILE
 from service.web.routing import Routes
 from service.web.tensors import HEADER_LENGTH, Datatype, InferenceRequest, read_tensors
+from service.wording import quoted
 
 routes = Routes("protocol")
 

@@ -1,0 +1,44 @@
+import pytest
+import statsmodels.api as sm
+
+from benchmarks.verdict.judge import residual_plot
+from service.inference.glm import on_response_scale
+
+
+def fit(rng, family, bend=0.0, n=600):
+    x = rng.standard_normal(n)
+    mean = family.link.inverse(0.3 + 0.7 * x + bend * x**2)
+    response = rng.binomial(1, mean) if isinstance(family, sm.families.Binomial) else rng.poisson(mean)
+    return response, sm.GLM(response, sm.add_constant(x), family).fit()
+
+
+@pytest.mark.parametrize("family", [sm.families.Binomial(), sm.families.Poisson()], ids=["logistic", "Poisson"])
+@pytest.mark.parametrize("form", ["resid_deviance", "resid_pearson", "resid_response"])
+@pytest.mark.parametrize("scale", ["mean", "linear"])
+@pytest.mark.parametrize("decimals", [4, 15])
+def test_every_spelling_gets_the_answer_of_the_response(client, rng, family, form, scale, decimals):
+    response, model = fit(rng, family)
+    columns = {".fitted": model.predict(which=scale), ".resid": getattr(model, form)}
+    body = {name: values.round(decimals).tolist() for name, values in columns.items()}
+    answer = client.post("/v1/classify", json=body).json
+    plain = client.post("/v1/classify", json={"y_true": response.tolist(), "y_pred": model.mu.tolist()}).json
+    assert (answer["verdict"], answer["input"]["judge"]) == ("null", "mean")
+    assert answer["p_value"] == pytest.approx(plain["p_value"], abs=0.1)
+    is_plain = (form, scale) == ("resid_response", "mean")
+    assert [warning["code"] for warning in answer["warnings"]] == ["glm_residuals"] * (not is_plain)
+
+
+def test_a_missed_curve_is_found_and_drawn(client, rng):
+    _, model = fit(rng, sm.families.Binomial(), bend=-0.7)
+    body = {".fitted": model.predict(which="linear").tolist(), ".resid": model.resid_deviance.tolist()}
+    assert client.post("/v1/classify", json=body).json["pattern"] == "nonlinear"
+    assert client.post("/v1/plot", json=body).headers["X-Verdict"] == "signal"
+    lineup = client.post("/v1/lineup", json=body).json
+    assert client.post("/v1/lineup/evaluate", json=lineup).json["pick"] == lineup["position"]
+
+
+def test_other_residuals_are_left_alone(rng):
+    for _ in range(3000):
+        n, (centre, width, spread) = rng.integers(10, 40), 10 ** rng.uniform(-4, 5, 3)
+        plot = residual_plot(rng.choice([-1, 1]) * centre + width * rng.random(n), spread * rng.standard_normal(n))
+        assert on_response_scale(plot) is plot
