@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: serve test lint lint-image openapi bench
+.PHONY: serve test lint openapi bench
 
 serve: $(VENV)/installed
 	$(BIN)/plotsignal serve $(ARGS)
@@ -15,9 +15,7 @@ lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-
-lint-image:
-	hadolint Dockerfile
+	$(BIN)/hadolint Dockerfile
 
 openapi: $(VENV)/installed
 	$(BIN)/plotsignal openapi > openapi.yaml

@@ -7,8 +7,9 @@ import json
 from contextlib import ExitStack
 from functools import partial
 
+from benchmarks.bodies import as_json, draw
 from benchmarks.serving import serve
-from benchmarks.speed import Client, as_json, draw, median_seconds
+from benchmarks.timing import Client, median_seconds
 from service.startup import curve, picture
 
 ROUNDS = 15

@@ -5,8 +5,9 @@ import io
 import numpy as np
 from PIL import Image
 
+from benchmarks.bodies import as_json
 from benchmarks.serving import CHECKOUT, serve
-from benchmarks.speed import Client, as_json
+from benchmarks.timing import Client
 
 FOLDER = CHECKOUT / "docs/img"
 

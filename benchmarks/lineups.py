@@ -1,32 +1,28 @@
-"""Every figure of docs/lineups.md and docs/pictures.md.
+"""The figures of docs/lineups.md.
 
-    python -m benchmarks.lineups DATA [--only studies|nulls|images|power|speed] [--draws N]
+    python -m benchmarks.lineups DATA [--only studies|nulls|images|power] [--draws N]
 
 DATA is the folder that holds `human-studies` and `real-plots`. They are test sets, and nothing is tuned on them.
 """
 
 import argparse
-import io
-import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from numpy.random import Generator
 
+from benchmarks.bodies import as_png
 from benchmarks.lineup_nulls import CELLS, Draw, fitted_by_least_squares
-from benchmarks.serving import serve
-from benchmarks.speed import Client, as_json, draw, median_seconds
+from benchmarks.tables import Row, print_table
 from benchmarks.verdict.judge import p_values, residual_plot, stream
 from benchmarks.verdict.studies import Record, found, read
 from service import images
 from service.arrays import Floats
 from service.figures.lineup import draw_lineup
-from service.figures.options import Design
 from service.inference.evidence import Evidence
 from service.inputs.json_table import json_table
 from service.inputs.plots import normal_quantiles
@@ -39,7 +35,6 @@ from service.plot import Plot
 from service.settings import Limits
 
 LIMITS = Limits()
-Row = tuple[object, ...]
 
 
 def pick(panels: list[Plot], models: ModelStore, options: Options | None = None) -> int:
@@ -127,7 +122,7 @@ def clear_signal(rng: Generator, turn: int) -> Plot:
 
 
 def qq_image(sample: Floats, is_turned: bool) -> bytes:
-    return scatterplot(np.array([normal_quantiles(sample), sample])[:: -1 if is_turned else 1])
+    return as_png(np.array([normal_quantiles(sample), sample])[:: -1 if is_turned else 1])
 
 
 def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
@@ -176,40 +171,7 @@ def coverage(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
         yield lineups, viewers, *(f"{share:.1%}" for share in held / draws)
 
 
-def scatterplot(points: Floats) -> bytes:
-    figure, file = Figure(), io.BytesIO()
-    figure.subplots().scatter(*points)
-    figure.savefig(file, format="png")
-    return file.getvalue()
-
-
-def speed(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
-    yield "Over HTTP", "Time", "In yardsticks"
-    points = draw("line", 300)
-    body, yardstick = as_json(points), partial(scatterplot, points)
-    residuals = fitted_by_least_squares(*points)
-    with serve() as server:
-        send = Client(server).send
-
-        def timed(name: str, path: str, body: bytes, other: Callable[[], object], unit: str, rounds: int = 25) -> Row:
-            seconds, others = median_seconds([partial(send, path, body), other], rounds)
-            return name, f"{seconds * 1e3:.0f} ms", f"{seconds / others:.2f} {unit}"
-
-        for route, what in (("plot?", "Picture"), ("lineup?format=png&", "Lineup")):
-            for design in get_args(Design):
-                yield timed(f"{what}, `{design}`", f"/v1/{route}design={design}", body, yardstick, "scatterplots")
-        fitted = as_json(np.array([residuals.x, residuals.y]), ("fitted", "residuals"))
-        yield timed("Lineup of least-squares residuals", "/v1/lineup?format=png", fitted, yardstick, "scatterplots")
-        panels = json.dumps({"panels": json.loads(send("/v1/lineup", body))["panels"]}).encode()
-        single = partial(send, "/v1/classify", as_json(draw("gaussian", 300)))
-        yield timed("Evaluate 20 panels", "/v1/lineup/evaluate", panels, single, "single requests", 100)
-        large = as_json(draw("line", 10**6))
-        single = partial(send, "/v1/classify", large)
-        yield timed("Picture of a million points", "/v1/plot", large, single, "classifications", 3)
-        yield timed("Diagnostics of a million", "/v1/classify?include=diagnostics", large, single, "classifications", 3)
-
-
-PARTS = {"studies": studies, "nulls": nulls, "images": pictures, "power": coverage, "speed": speed}
+PARTS = {"studies": studies, "nulls": nulls, "images": pictures, "power": coverage}
 
 
 def main() -> None:
@@ -219,11 +181,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=1000, help="simulations for each row")
     arguments, models = parser.parse_args(), ModelStore()
     for name in [arguments.only] if arguments.only else PARTS:
-        for number, row in enumerate(PARTS[name](arguments.data, models, arguments.draws)):
-            print(
-                "| " + " | ".join(map(str, row)) + " |" + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True
-            )
-        print()
+        print_table(PARTS[name](arguments.data, models, arguments.draws))
 
 
 if __name__ == "__main__":

@@ -11,9 +11,9 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from benchmarks.bodies import as_csv, as_json, draw
 from benchmarks.load import Callers, message, stalled
 from benchmarks.serving import Running, megabytes, serve
-from benchmarks.speed import as_csv, as_json, draw
 
 SMALL = message("/v1/classify", as_json(draw("gaussian", 300)))
 #: Costly to answer and cheap to send, so that the load generator can outrun the server on the same cores.

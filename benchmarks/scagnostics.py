@@ -15,28 +15,11 @@ import numpy as np
 from scipy.spatial import Delaunay
 from scipy.stats import spearmanr
 
-from service.arrays import Floats
+from benchmarks.bodies import SHAPES, draw
 from service.plot import Plot
 from service.scagnostics import NAMES, measure
 
-SHAPES = ("gaussian", "uniform", "clusters", "line", "heavy tails", "ties")
 SIZES = (100, 300, 1_000, 10_000, 100_000, 1_000_000)
-
-
-def draw(shape: str, n: int, rng: np.random.Generator) -> Floats:
-    normal = rng.normal(size=(2, n))
-    match shape:
-        case "uniform":
-            return rng.random((2, n))
-        case "clusters":
-            return normal + np.array([[0, 10, 5], [0, 0, 9]]).take(rng.integers(3, size=n), axis=1)
-        case "line":
-            return rng.random(n) + 0.01 * normal
-        case "heavy tails":
-            return rng.standard_t(2, (2, n))
-        case "ties":
-            return np.round(3 * normal)
-    return normal
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -48,9 +31,9 @@ def seconds(work: Callable[[], object]) -> float:
 def cost(shape: str, n: int, rng: np.random.Generator) -> tuple[float, float]:
     """Median CPU seconds of `measure` on fresh draws, less the two sorts, and of the yardstick run in between."""
     ours, yardstick = [], []
-    for _ in range(31 if n <= 10_000 else 5):
+    for seed in range(31 if n <= 10_000 else 5):
         yardstick.append(seconds(partial(Delaunay, rng.random((1000, 2)))))
-        x, y = draw(shape, n, rng)
+        x, y = draw(shape, n, seed)
         plot = Plot(x, y)
         # A request sorts each axis once, for the verdict too.
         _ = plot.x_order, plot.y_order

@@ -11,9 +11,9 @@ import asyncio
 import statistics
 from contextlib import ExitStack
 
+from benchmarks.bodies import as_json, draw
 from benchmarks.load import Callers, message
 from benchmarks.serving import Running, cpu_seconds, serve
-from benchmarks.speed import as_json, draw
 
 ROUNDS = 5
 CALLERS_A_WORKER = 8

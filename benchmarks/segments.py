@@ -1,18 +1,14 @@
-"""Batches: alarms among 40 segments of real models, and the time of one batch against single requests.
+"""Batches: alarms among 40 segments of real models.
 
-python -m benchmarks.segments [--trials 50] [--only alarms|time]
+python -m benchmarks.segments [--trials 50]
 """
 
 import argparse
-import json
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.serving import serve
-from benchmarks.speed import Client, median_seconds
 from benchmarks.verdict.judge import stream
 from benchmarks.verdict.monitoring import BATCH, REFERENCE, Fault, broken, plot_of
 from benchmarks.verdict.real_models import Log, logs
@@ -30,7 +26,6 @@ CLEAR_FAULTS: tuple[Fault, ...] = (
     lambda rng, share: (np.full(len(share), 0.5), 1.0),
     lambda rng, share: (0.5 * np.sqrt(12) * (share - 0.5), 1.0),
 )
-PLOTS, POINTS = 1000, 300
 
 
 def segment(log: Log, by_feature: Ints, rng: Generator) -> Plot:
@@ -70,33 +65,10 @@ def count_alarms(trials: int) -> None:
     print(f"| All {len(rates) * trials:,} trials |", *(f"{rate:.1%} |" for rate in np.mean(rates, axis=0)))
 
 
-def compare_times() -> None:
-    print("\n| Plots | One batch | 1,000 requests | Ratio |\n" + "|---" * 4 + "|")
-    points = stream("batch").normal(size=(PLOTS, 2, POINTS)).tolist()
-    with serve() as server:
-        client = Client(server)
-
-        def send_each(bodies: list[bytes]) -> None:
-            for body in bodies:
-                client.send("/v1/classify", body)
-
-        for kind, names in (("scatter", ("x", "y")), ("residual", ("fitted", "residuals"))):
-            plots = [dict(zip(names, plot, strict=True)) for plot in points]
-            together = partial(client.send, "/v1/classify/batch", json.dumps({"plots": plots}).encode())
-            apart = partial(send_each, [json.dumps(plot).encode() for plot in plots])
-            batch, singles = median_seconds([together, apart], rounds=5)
-            print(f"| {kind} | {batch:.2f} s | {singles:.2f} s | {batch / singles:.2f} |", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--trials", type=int, default=50, help="for each model")
-    parser.add_argument("--only", choices=("alarms", "time"))
-    arguments = parser.parse_args()
-    if arguments.only != "time":
-        count_alarms(arguments.trials)
-    if arguments.only != "alarms":
-        compare_times()
+    count_alarms(parser.parse_args().trials)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,11 @@ CHECKOUT = Path(__file__).parent.parent
 START_SECONDS = 300
 
 
+@dataclass
+class Peak:
+    megabytes: float = 0.0
+
+
 @dataclass(frozen=True)
 class Running:
     process: subprocess.Popen[bytes]
@@ -38,6 +43,15 @@ class Running:
                 if f"PPid:\t{self.process.pid}\n" in status.read_text():
                     pids.append(int(status.parent.name))
         return pids
+
+    @contextmanager
+    def peak_memory(self) -> Iterator[Peak]:
+        """That of the largest worker during the block, known once it ends."""
+        peak = Peak()
+        for pid in self.worker_pids():
+            Path(f"/proc/{pid}/clear_refs").write_text("5")
+        yield peak
+        peak.megabytes = max(megabytes(pid, "VmHWM") for pid in self.worker_pids())
 
     def send(self, path: str, body: bytes | None = None, **headers: str) -> tuple[int, bytes]:
         """One request on a connection of its own."""

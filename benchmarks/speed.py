@@ -1,39 +1,34 @@
-"""Times the routes of a real one-worker server, as multiples of yardsticks taken in turn with them.
+"""Times a real one-worker server and the command line, as multiples of yardsticks taken in turn with them.
 
-    python -m benchmarks.speed [--only WORDS]
+    python -m benchmarks.speed [PART...]
 
-Machines differ and are noisy, so each figure is a ratio of medians from one run. A new case is a row of `cases`.
+Machines differ and are noisy, so each figure is a ratio of medians from one run.
 """
 
 import argparse
 import json
-import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from pydantic import BaseModel
 from scipy.spatial import Delaunay
 
-from benchmarks.serving import Running, cpu_seconds, megabytes, serve
+from benchmarks import bodies
+from benchmarks.bodies import FORMATS, INFER, RESIDUALS, SHAPES, as_columns, as_csv, as_json, draw, least_squares
+from benchmarks.serving import megabytes, serve
+from benchmarks.tables import Row, print_table
+from benchmarks.timing import Client, Task, median_seconds
 from service.arrays import Floats
+from service.figures.options import Design
 
-Task = Callable[[], object]
-SHAPES = ("gaussian", "uniform", "clusters", "line")
-INFER = "/v2/models/plotsignal/infer"
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str
-    task: Task
-    unit: str
-    yardstick: Task
-    rounds: int
-    #: Costs that are taken off before the ratio.
-    less: Sequence[Task] = ()
+SMALL, LARGE = 300, 10**6
 
 
 class Points(BaseModel):
@@ -41,120 +36,138 @@ class Points(BaseModel):
     y: list[float]
 
 
-class Client:
-    """One connection, kept alive."""
-
-    def __init__(self, server: Running) -> None:
-        self.connection = server.connect()
-
-    def send(self, path: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> bytes:
-        self.connection.request("GET" if body is None else "POST", path, body, headers or {})
-        response = self.connection.getresponse()
-        answer = response.read()
-        if response.status != 200:
-            raise RuntimeError(f"{path} answered {response.status}: {answer!r}")
-        return answer
-
-
-def draw(shape: str, n: int) -> Floats:
-    rng = np.random.default_rng(n)
-    points = rng.uniform(size=(2, n)) if shape == "uniform" else rng.normal(size=(2, n))
-    if shape == "clusters":
-        points += rng.uniform(-12, 12, (2, 4))[:, rng.integers(4, size=n)]
-    if shape == "line":
-        points[1] = points[0] + 0.05 * points[1]
-    return points
-
-
-def as_json(points: Floats, names: Sequence[str] = ("x", "y")) -> bytes:
-    return json.dumps(dict(zip(names, points.tolist(), strict=True))).encode()
-
-
-def as_csv(points: Floats) -> bytes:
-    return ("x,y\n" + "".join(f"{x},{y}\n" for x, y in points.T.tolist())).encode()
-
-
-def as_tensors(points: Floats) -> tuple[bytes, dict[str, str]]:
-    """The body and the header, in the binary form that tritonclient sends."""
-    tensor = {"shape": [points.shape[1]], "datatype": "FP64", "parameters": {"binary_data_size": points[0].nbytes}}
-    head = json.dumps(
-        {"inputs": [{"name": name, **tensor} for name in "xy"], "parameters": {"binary_data_output": True}}
-    )
-    return head.encode() + points.tobytes(), {"Inference-Header-Content-Length": str(len(head))}
-
-
 def parse(body: bytes) -> tuple[Floats, Floats]:
     points = Points.model_validate_json(body)
     return np.array(points.x), np.array(points.y)
 
 
-def cases(client: Client) -> Iterator[Case]:
-    def post(path: str, body: bytes, headers: dict[str, str] | None = None) -> Task:
-        return partial(client.send, path, body, headers)
+def ratio(task: Task, yardstick: Task, rounds: int, less: Sequence[Task] = ()) -> str:
+    """The ratio, once the costs in `less` are taken off, and the whole time."""
+    seconds, unit, *others = median_seconds([task, yardstick, *less], rounds)
+    return f"{(seconds - sum(others)) / unit:.2f} ({seconds * 1e3:,.{int(seconds < 0.01)}f} ms)"
 
-    ping = partial(client.send, "/health/live")
-    delaunay = partial(Delaunay, draw("uniform", 1000).T)
 
-    small = draw("gaussian", 300)
-    residuals = as_json(small, ("fitted", "residuals"))
-    yield Case("Classify 300 points", post("/v1/classify", as_json(small)), "pings", ping, 500)
-    yield Case("Classify 300 points, CSV", post("/v1/classify", as_csv(small)), "pings", ping, 500)
-    yield Case("Classify 300 residuals", post("/v1/classify", residuals), "pings", ping, 500)
-    yield Case("Classify 300 residuals, monitored", post("/v1/classify?monitor=m", residuals), "pings", ping, 500)
-    yield Case("Classify 300 points, binary tensors", post(INFER, *as_tensors(small)), "pings", ping, 500)
+def shapes(client: Client) -> Iterator[Row]:
+    ping, delaunay = partial(client.send, "/health/live"), partial(Delaunay, draw("uniform", 1000).T)
+    classify, measure = (partial(client.send, path) for path in ("/v1/classify", "/v1/scagnostics"))
+    yield (
+        "Shape",
+        *("Classify 300 points, pings", "300 residuals, pings", "A million points, parses"),
+        *("Scagnostics of 1,000, Delaunay", "Of a million, Delaunay"),
+    )
     for shape in SHAPES:
-        body = as_json(draw(shape, 1000))
-        name = f"Scagnostics of 1,000 points, {shape}, less ping and parse"
-        yield Case(name, post("/v1/scagnostics", body), "Delaunay", delaunay, 200, (ping, partial(parse, body)))
-
-    large = draw("gaussian", 10**6)
-    body = as_json(large)
-    parse_large = partial(parse, body)
-    name = "Scagnostics of a million points, less parse and sorts"
-    yield Case(name, post("/v1/scagnostics", body), "Delaunay", delaunay, 7, (parse_large, partial(np.argsort, large)))
-    yield Case("Classify a million points, JSON", post("/v1/classify", body), "parses", parse_large, 7)
-    yield Case("Classify a million points, CSV", post("/v1/classify", as_csv(large)), "parses", parse_large, 7)
-    yield Case("Classify a million points, binary tensors", post(INFER, *as_tensors(large)), "parses", parse_large, 7)
+        small, points = draw(shape, SMALL), draw(shape, LARGE)
+        middling, large = as_json(draw(shape, 1000)), as_json(points)
+        yield (
+            shape,
+            ratio(partial(classify, as_json(small)), ping, 300),
+            ratio(partial(classify, as_json(least_squares(small), RESIDUALS)), ping, 300),
+            ratio(partial(classify, large), partial(parse, large), 5),
+            ratio(partial(measure, middling), delaunay, 150, (ping, partial(parse, middling))),
+            ratio(partial(measure, large), delaunay, 7, (partial(parse, large), partial(np.argsort, points))),
+        )
 
 
-def median_seconds(tasks: Sequence[Task], rounds: int) -> list[float]:
-    """The tasks take turns, so that a change in the machine's load falls on all alike."""
-    seconds: list[list[float]] = [[] for _ in tasks]
-    for _ in range(rounds):
-        for task, record in zip(tasks, seconds, strict=True):
-            start = time.perf_counter()
-            task()
-            record.append(time.perf_counter() - start)
-    return [statistics.median(record) for record in seconds]
+def formats(client: Client) -> Iterator[Row]:
+    small, large = draw("gaussian", SMALL), draw("gaussian", LARGE)
+    ping, parse_large = partial(client.send, "/health/live"), partial(parse, as_json(large))
+
+    def cells(request: Callable[[Floats], Task]) -> Row:
+        return ratio(request(small), ping, 300), ratio(request(large), parse_large, 3)
+
+    def posting(write: Callable[[Floats], bytes], points: Floats) -> Task:
+        return partial(client.send, "/v1/classify", write(points))
+
+    yield "Body", "300 points, pings", "A million, parses"
+    for name, write in FORMATS.items():
+        yield name, *cells(partial(posting, write))
+    yield "Binary tensors", *cells(lambda points: partial(client.send, INFER, *bodies.as_tensors(points)))
 
 
-def footprint() -> None:
+def options(client: Client) -> Iterator[Row]:
+    def cell(query: str, more: str, n: int) -> str:
+        points, codes = draw("gaussian", n), np.arange(n) % 50
+        columns: dict[str, object] = {**as_columns(points, RESIDUALS)}
+        plain = partial(client.send, "/v1/classify", json.dumps(columns).encode())
+        extras = {"reference": as_columns(draw("gaussian", n, 1), RESIDUALS), "day": codes.tolist()}
+        body = json.dumps(columns | {name: extras[name] for name in more.split()}).encode()
+        return ratio(partial(client.send, f"/v1/classify?{query}", body), plain, 100 if n == SMALL else 3)
+
+    yield "Option", "300 residuals, plain requests", "100,000"
+    queries = "judge=mean judge=quantile kind=qq monitor=m include=shape include=forest include=points"
+    for query, more in (
+        *((query, "") for query in [*queries.split(), "include=diagnostics"]),
+        *(("", "reference"), ("unit=day", "day")),
+    ):
+        yield f"`{query or more}`", cell(query, more, SMALL), cell(query, more, 100_000)
+
+
+def pictures(client: Client) -> Iterator[Row]:
+    points = draw("line", SMALL)
+    body, large, scatterplot = as_json(points), as_json(draw("line", LARGE)), partial(bodies.as_png, points)
+    yield "Design", "Picture, scatterplots", "Lineup, scatterplots", "Picture of a million, classifications"
+    for design in get_args(Design):
+        picture = partial(client.send, f"/v1/plot?design={design}")
+        yield (
+            f"`{design}`",
+            ratio(partial(picture, body), scatterplot, 15),
+            ratio(partial(client.send, f"/v1/lineup?format=png&design={design}", body), scatterplot, 15),
+            ratio(partial(picture, large), partial(client.send, "/v1/classify", large), 1),
+        )
+
+
+def many(client: Client) -> Iterator[Row]:
+    def send_each(plots: list[bytes]) -> None:
+        for plot in plots:
+            client.send("/v1/classify", plot)
+
+    yield "Plots of 300", "Evaluating 20 panels, single requests", "A batch of 1,000, share of 1,000 requests"
+    for kind, names in (("scatter", ("x", "y")), ("residual", RESIDUALS)):
+        plots = [as_columns(draw("gaussian", SMALL, seed), names) for seed in range(1000)]
+        singles = [json.dumps(plot).encode() for plot in plots]
+        lineup = partial(client.send, "/v1/lineup/evaluate", json.dumps({"panels": plots[:20]}).encode())
+        batch = partial(client.send, "/v1/classify/batch", json.dumps({"plots": plots}).encode())
+        yield kind, ratio(lineup, partial(send_each, singles[:1]), 100), ratio(batch, partial(send_each, singles), 3)
+
+
+def command_line(client: Client) -> Iterator[Row]:
+    yield "`plotsignal classify`", "Time"
+    with tempfile.TemporaryDirectory() as folder:
+        for name, body, count in (
+            ("One CSV file of 300 points", as_csv(draw("gaussian", SMALL)), 1),
+            ("1,000 of them", as_csv(draw("gaussian", SMALL)), 1000),
+            ("One of a million points", as_csv(draw("gaussian", LARGE)), 1),
+            ("One PNG", bodies.as_png(draw("gaussian", SMALL)), 1),
+        ):
+            (file := Path(folder, "plot")).write_bytes(body)
+            command = [sys.executable, "-m", "service", "classify", *[str(file)] * count]
+            yield name, f"{median_seconds([partial(subprocess.run, command, capture_output=True)], 3)[0]:.2f} s"
+
+
+def footprint(client: Client) -> Iterator[Row]:
+    yield "One worker", "Measured"
     start = time.perf_counter()
     with serve() as server:
-        seconds = time.perf_counter() - start
+        yield "From start to ready", f"{time.perf_counter() - start:.1f} s"
         (worker,) = server.worker_pids()
-        used = cpu_seconds(server.process.pid) + cpu_seconds(worker)
-        print(f"| From start to ready | {seconds:.1f} s | {used:.1f} s of CPU |")
-        print(f"| Memory of an idle worker | {megabytes(worker, 'VmRSS'):.0f} MB | |")
-        largest = draw("gaussian", 2 * 10**6)
-        for body in (as_csv(largest), as_json(largest), json.dumps([{"x": x, "y": y} for x, y in largest.T]).encode()):
-            Client(server).send("/v1/classify", body)
-        print(f"| Peak memory, two million points as CSV, columns or records | {megabytes(worker, 'VmHWM'):.0f} MB | |")
+        yield "Memory when idle", f"{megabytes(worker, 'VmRSS'):.0f} MB"
+        largest = draw("gaussian", 2 * LARGE)
+        for name in ("Parquet", "CSV", "JSON columns", "JSON pairs", "JSON records"):
+            with server.peak_memory() as peak:
+                Client(server).send("/v1/classify", FORMATS[name](largest))
+            yield f"Peak, two million points as {name}", f"{peak.megabytes:.0f} MB"
+
+
+PARTS = {part.__name__: part for part in (shapes, formats, options, pictures, many, command_line, footprint)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", default="", help="run the cases whose names hold these words; or `footprint`")
-    only = parser.parse_args().only
-    print("| Case | Time | In yardsticks |\n|---|---|---|")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all by default")
+    names = parser.parse_args().parts or PARTS
     with serve() as server:
-        for case in cases(Client(server)):
-            if only in case.name:
-                seconds, yardstick, *less = median_seconds([case.task, case.yardstick, *case.less], case.rounds)
-                ratio = (seconds - sum(less)) / yardstick
-                print(f"| {case.name} | {seconds * 1e3:.2f} ms | {ratio:.2f} {case.unit} |", flush=True)
-    if only in ("", "footprint"):
-        footprint()
+        for name in names:
+            print_table(PARTS[name](Client(server)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Sound requests of every sort, and ways to spoil them, for the soak test and the fuzzers."""
 
 import gzip
-import io
 import json
 import random
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from benchmarks.speed import INFER
+from benchmarks.bodies import INFER, written
 from service.plot import Plot
 from service.startup import picture
 from service.web.tensors import HEADER_LENGTH, LENGTH_PREFIX
@@ -29,11 +28,6 @@ def table(rng: np.random.Generator, rows: int) -> pl.DataFrame:
     y = x + rng.choice([0, 0.5]) * x**2 + rng.standard_t(3, rows)
     day = np.datetime64("2024-01-01") + rng.integers(0, 40, rows)
     return pl.DataFrame({"y_pred": x, "y_true": y, "region": rng.choice(["north", "süd", "NA"], rows), "day": day})
-
-
-def written(write: Callable[[io.BytesIO], object]) -> bytes:
-    write(file := io.BytesIO())
-    return file.getvalue()
 
 
 def table_bodies(frame: pl.DataFrame) -> list[bytes]:

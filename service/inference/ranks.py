@@ -81,17 +81,20 @@ def break_ties(
     n = len(x)
     x_starts, x_levels, x_orders = tie_starts(x, x_order)
     y_starts, y_levels, y_orders = tie_starts(y, y_order)
-    x_tie = np.empty(n, np.int64)
+    x_tie = np.empty(n, np.int32)
     for k in range(n):
         x_tie[x_order[k]] = x_starts[k]
 
-    # A counting sort by (x, y) gives an order that owes nothing to the order of the rows.
-    rows, y_tie, filled = np.empty(n, np.int64), np.empty(n, np.int64), np.zeros(n, np.int32)
+    # A counting sort by (x, y) gives an order that owes nothing to the order of the rows. A large plot's time goes in
+    # its cache misses, and without ties in x half of them can be spared.
+    rows, y_tie, filled = x_order.copy(), np.empty(n, np.int64), np.zeros(n, np.int32)
     for k in range(n):
-        start = x_tie[y_order[k]]
-        at = start + filled[start]
-        filled[start] += 1
-        rows[at], y_tie[at] = y_order[k], y_starts[k]
+        at = start = x_tie[y_order[k]]
+        if x_levels < n:
+            at = start + filled[start]
+            filled[start] += 1
+            rows[at] = y_order[k]
+        y_tie[at] = y_starts[k]
 
     digest, repeats, spots, log_chance = np.uint64(draw), 1, 0, x_orders + y_orders - math.lgamma(n + 1)
     for k in range(n):
