@@ -2151,23 +2151,32 @@ components:
       description: The viewers of one lineup in one design.
       properties:
         design:
+          anyOf:
+          - type: string
+          - type: number
+          - type: boolean
           examples:
           - hexbin
-          type: string
         lineup:
           anyOf:
           - type: string
-          - type: integer
+          - type: number
+          - type: boolean
           examples:
           - 1
         evaluations:
+          anyOf:
+          - type: integer
+          - type: boolean
           examples:
           - 20
-          type: integer
         detections:
+          anyOf:
+          - type: number
+          - type: boolean
+          description: A row for one viewer may have true or false.
           examples:
           - 12
-          type: number
       required:
       - design
       - lineup

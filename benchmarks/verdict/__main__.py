@@ -21,7 +21,7 @@ def row(figure: str, ours: str, others: str = "") -> None:
 def print_power(models: ModelStore, effort: float, curves: Path | None) -> None:
     for title, designs in (("Simon-Tibshirani", SIMON_TIBSHIRANI), ("Families never trained on", UNSEEN)):
         ours = {n: power.our_power(models, designs, n, round(500 * effort)) for n in (320, 160, 107)}
-        theirs = {peer: power.peer_power(peer, designs, 320, round(200 * effort)) for peer in PEERS}
+        theirs = {peer: power.peer_power(PEERS[peer], designs, 320, round(200 * effort)) for peer in PEERS}
         others = ", ".join(f"{peer} {found.mean():.3f}" for peer, found in theirs.items())
         row(f"{title}: mean power, 320 points", f"{ours[320].mean():.3f}", others)
         row("The same from a half and a third of the points", f"{ours[160].mean():.3f}, {ours[107].mean():.3f}")

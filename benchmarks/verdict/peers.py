@@ -1,7 +1,5 @@
 """The classical tests, from their usual libraries. Each gives a statistic that grows with the evidence."""
 
-from collections.abc import Callable
-
 import dcor
 import numpy as np
 from hyppo.independence import Hsic
@@ -9,9 +7,8 @@ from scipy import stats
 from statsmodels.api import OLS, add_constant
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
+from benchmarks.verdict.power import Statistic
 from service.arrays import Floats
-
-Statistic = Callable[[Floats, Floats], float]
 
 
 def reset_p(x: Floats, y: Floats) -> float:

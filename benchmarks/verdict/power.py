@@ -1,6 +1,6 @@
 """Power on simulated plots."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +8,12 @@ from scipy import stats
 
 from benchmarks.verdict.designs import NOISE_LEVELS, QQ_ALTERNATIVES, Design, Points, linear_design
 from benchmarks.verdict.judge import p_values, stream
-from benchmarks.verdict.peers import PEERS, Statistic
 from service.arrays import Floats
 from service.models import ModelStore
 from service.plot import Plot
+
+#: Grows with the evidence.
+Statistic = Callable[[Floats, Floats], float]
 
 
 def draws_of(name: str, design: Design, n: int, noise: float, count: int) -> list[Points]:
@@ -26,10 +28,10 @@ def our_power(models: ModelStore, designs: Mapping[str, Design], n: int, count: 
     return np.reshape(powers, (len(designs), -1))
 
 
-def peer_power(peer: str, designs: Mapping[str, Design], n: int, count: int) -> Floats:
+def peer_power(peer: Statistic, designs: Mapping[str, Design], n: int, count: int) -> Floats:
     """On the first `count` of our draws."""
     cells = (draws_of(name, design, n, noise, count) for name, design in designs.items() for noise in NOISE_LEVELS)
-    return np.reshape([share_above_shuffles(PEERS[peer], cell) for cell in cells], (len(designs), -1))
+    return np.reshape([share_above_shuffles(peer, cell) for cell in cells], (len(designs), -1))
 
 
 def share_above_shuffles(statistic: Statistic, cell: Sequence[Points]) -> float:

@@ -114,6 +114,8 @@ def decimal_mark(bare: pl.Series, name: str, table: Table) -> DecimalMark:
 
 def to_labels(cells: pl.Series, name: str, table: Table) -> Column:
     text = to_text(cells.fill_nan(None) if cells.dtype.is_float() else cells, name, table).replace("", None)
+    # macOS writes an accent apart from its letter.
+    text = text.str.normalize("NFC")
     # One missing value makes pandas write a column of whole numbers as 7.0, and that is the label 7.
     if text.str.ends_with(".0").all():
         text = text.str.replace(r"^(-?\d+)\.0$", "$1")

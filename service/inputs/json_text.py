@@ -20,11 +20,13 @@ MAX_ARRAYS_TRIED = 200
 
 # A CSV header may open with a bracket too, as in `[kg],[m]`.
 _OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
+# JSON below a comment or a Markdown fence is refused as JSON, and not as a puzzling CSV file.
+_BELOW_A_REMARK = re.compile(rb'\s*(//|```|#)[^\n]*\n\s*(\[\s*)?\{\s*"')
 _COLUMN_OPENING = re.compile(rb"(?:(?<=:)|(?<=: ))\[[-\dnN]")
 
 
 def looks_like_json(text: bytes) -> bool:
-    return _OPENING.match(text) is not None
+    return bool(_OPENING.match(text) or _BELOW_A_REMARK.match(text))
 
 
 def parse_json(text: bytes, limits: Limits) -> Any:
@@ -50,6 +52,8 @@ def parse_json(text: bytes, limits: Limits) -> Any:
                 break
         else:
             return values
+    if _BELOW_A_REMARK.match(text):
+        raise Unreadable("invalid_json", "JSON can have no comment or Markdown fence around it. Remove those lines.")
     raise Unreadable("invalid_json", f"The body starts like JSON, but is not: {reason}.")
 
 

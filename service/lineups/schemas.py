@@ -120,10 +120,10 @@ class PowerOptions(BaseModel):
 class Count(BaseModel):
     """The viewers of one lineup in one design."""
 
-    design: str = Field(examples=["hexbin"])
-    lineup: str | int = Field(examples=[1])
-    evaluations: int = Field(examples=[20])
-    detections: float = Field(examples=[12])
+    design: str | float | bool = Field(examples=["hexbin"])
+    lineup: str | float | bool = Field(examples=[1])
+    evaluations: int | bool = Field(examples=[20])
+    detections: float | bool = Field(examples=[12], description="A row for one viewer may have true or false.")
 
 
 class Counts(BaseModel):

@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from benchmarks.lineups import qq_image, scatterplot
+from benchmarks.bodies import as_png
+from benchmarks.lineups import qq_image
 from service.figures import smooth
 from service.figures.canvas import Canvas, Dots
 from service.figures.frame import number_ticks
@@ -178,5 +179,5 @@ def test_an_image_of_a_qq_plot_is_judged_on_its_straightness(client, is_turned):
 
 
 def test_the_nulls_of_a_residual_image_lie_where_its_points_do(client):
-    panels = client.post("/v1/lineup?kind=residual", data=scatterplot(np.array([X[:80], E[:80]]))).json["panels"]
+    panels = client.post("/v1/lineup?kind=residual", data=as_png(np.array([X[:80], E[:80]]))).json["panels"]
     assert np.ptp([np.mean(panel["y"]) for panel in panels]) < 0.1 * np.std(panels[0]["y"])

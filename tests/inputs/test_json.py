@@ -114,3 +114,8 @@ def test_long_columns_read_like_short_ones(read, style):
 def test_faults_in_long_columns_are_found(refusal, cell, code):
     numbers = json.dumps(LONG)[1:-1]
     assert refusal(f'{{"x": [{numbers}, 1, 1], "y": [{numbers},{cell}, 1]}}').code == code
+
+
+@pytest.mark.parametrize("remark", ["// exported today", "```json"])
+def test_a_remark_above_json_is_named(refusal, remark):
+    assert "comment or Markdown" in refusal(f'{remark}\n[{{"x": 1, "y": 2}}, {{"x": 2, "y": 3}}]').detail

@@ -105,3 +105,7 @@ def test_a_reference_shares_columns_and_labels(read):
 def test_a_bad_reference_is_named(refusal):
     assert refusal({**table("y_true", "y_pred"), "reference": table("a", "b")}).detail.startswith("In the reference")
     assert refusal({**table("x", "y"), "reference": table("x", "y")}).code == "conflicting_options"
+
+
+def test_an_accent_is_one_label_however_it_is_encoded(read):
+    assert read({"x": ["caf\u00e9", "cafe\u0301", "bar", "bar"], "y": [1, 2, 3, 4]}).labels == ("bar", "caf\u00e9")
