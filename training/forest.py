@@ -1,6 +1,8 @@
 """Rebuilds model_store/forest, in about a minute on one core: python -m training.forest"""
 
+import argparse
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 from skl2onnx import convert_sklearn
@@ -40,6 +42,9 @@ def draw_null(n: int, rng: np.random.Generator) -> Plot:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--store", type=Path, default=BUNDLED, help="the folder of models to write into")
+    folder = parser.parse_args().store / "forest"
     rng = np.random.default_rng(SEED)
     sizes = [min(round(log_uniform(rng, 10, 1.2 * MAX_POINTS)), MAX_POINTS) for _ in range(PLOTS_A_CLASS)]
     table = table_of(draw(n, rng) for draw in (draw_null, draw_signal) for n in sizes)
@@ -51,8 +56,7 @@ def main() -> None:
         for n in SIZES
     ]
 
-    folder = BUNDLED / "forest"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     exported = convert_sklearn(
         forest,
         "forest",

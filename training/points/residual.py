@@ -19,6 +19,8 @@ from training.points.networks import dense, size_code, squashed
 #: The p-values whose scores are made the same for all margins, and those scores.
 P_VALUES, TARGETS = np.array([0.2, 0.05, 0.01]), np.log(0.2 / np.array([0.2, 0.05, 0.01]))
 SIZE_EDGES = np.array([10, 13, 20, 36, 75, 200, 700, 4000])
+#: Ten points and five predictors leave four degrees of freedom, and score higher than the rest of their band.
+FEWEST_POINTS_MARGIN = 0.35
 
 
 def very_skewed(rng: Generator, n: int) -> Floats:
@@ -134,4 +136,5 @@ def levelled_table(network: Levelled, rows: dict[str, Tensor]) -> dict[str, Floa
     fitted = np.log(0.2 / np.append(nulls.P_VALUES, nulls.FAR_P))
     fitted[fitted < 0] = -np.inf
     quantiles = [np.maximum(nulls.knots(levelled[bands == band]), fitted) for band in range(len(SIZE_EDGES) - 1)]
-    return nulls.table((np.log(SIZE_EDGES[:-1] * SIZE_EDGES[1:]) / 2).tolist(), quantiles)
+    keys = np.log(SIZE_EDGES[:-1] * SIZE_EDGES[1:]) / 2
+    return nulls.table([np.log(SIZE_EDGES[0]), *keys], [quantiles[0] + FEWEST_POINTS_MARGIN, *quantiles])

@@ -1,5 +1,8 @@
 """Rebuilds model_store/shape, in about three minutes on one core: python -m training.shapes.train"""
 
+import argparse
+from pathlib import Path
+
 import numpy as np
 import torch
 from torch import nn
@@ -36,6 +39,9 @@ def draw_batch(size: int, rng: np.random.Generator) -> tuple[Singles, Ints]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--store", type=Path, default=BUNDLED, help="the folder of models to write into")
+    folder = parser.parse_args().store / "shape"
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
     rng = np.random.default_rng(SEED)
@@ -56,7 +62,6 @@ def main() -> None:
         if step % 500 == 0:
             print(f"step {step}: loss {np.mean(losses[-500:]):.4f}", flush=True)
 
-    folder = BUNDLED / "shape"
     model = model.to(memory_format=torch.contiguous_format)
     export_network(model, folder, {"picture": draw_batch(4, rng)[0]}, ["scores"])
     seal(folder, "1.0.0", LABELS)
