@@ -11,17 +11,31 @@ from service.arrays import Floats, Ints, kernel
 SKEW_ALLOWANCE = 4.0
 
 
+#: The same for fans of those errors, whose skewness shows only against neighbours, and there at 0.4 of its size.
+LOCAL_ALLOWANCE = 1.5
+
+
 @kernel
-def mean_z(values: Floats, least_variance: float) -> float:
-    """Student's t for a mean of zero, as a normal score, and discounted on the side away from a long tail."""
-    n, mean = len(values), values.mean()
+def skewness(centred: Floats) -> float:
     second = third = 0.0
-    for value in values:
-        second += (value - mean) ** 2
-        third += (value - mean) ** 3
-    t = n * mean / math.sqrt(max(second * n / (n - 1), least_variance, 1e-300))
-    skewness = third / second * math.sqrt(n / second) if second > 1e-200 else 0.0
-    against = max(-skewness if t > 0 else skewness, 6 / n)
+    for value in centred:
+        second += value**2
+        third += value**3
+    return third / second * math.sqrt(len(centred) / second) if second > 1e-200 else 0.0
+
+
+@kernel
+def mean_z(values: Floats, least_variance: float, may_fan: bool) -> float:
+    """Student's t for a mean of zero, as a normal score, and discounted on the side away from a long tail.
+
+    With `may_fan` the values run from left to right, and their spread is free to change.
+    """
+    n, mean = len(values), values.mean()
+    centred = values - mean
+    t = n * mean / math.sqrt(max((centred * centred).sum() * n / (n - 1), least_variance, 1e-300))
+    local = LOCAL_ALLOWANCE * skewness(values[1:-1] - (values[:-2] + values[2:]) / 2) if may_fan else 0.0
+    side = -math.copysign(1.0, t)
+    against = max(side * skewness(centred), side * local, 6 / n)
     squared = min(t * t, 1e12) / (1 + 2 * SKEW_ALLOWANCE * against * min(abs(t), 1e6) / (3 * math.sqrt(n)))
     return math.copysign(math.sqrt((n - 1.5) * math.log1p(squared / (n - 1))), t)
 
@@ -31,5 +45,5 @@ def bias_z(residuals: Floats, units: Ints | None = None) -> float:
     signs = np.sign(residuals)
     if units is not None:
         residuals, signs = (np.bincount(units, rows).astype(np.float64) for rows in (residuals, signs))
-    of_mean, of_median = mean_z(residuals, 0.0), signs.sum() / math.sqrt(max(float(signs @ signs), 1))
+    of_mean, of_median = mean_z(residuals, 0.0, False), signs.sum() / math.sqrt(max(float(signs @ signs), 1))
     return min(abs(of_mean), abs(of_median)) if of_mean * of_median > 0 else 0.0

@@ -82,7 +82,7 @@ def examine_distribution(case: Case, ranks: Ranks, models: ModelStore, named_fro
     x, y = rescaled(plot.x[ranks.rows]), rescaled(plot.y[ranks.rows])
     unit_of = None if plot.units is None else units.numbered(plot.units[ranks.rows])
     # Pixels have no zero, and least squares leaves a mean of exactly zero: neither spends false alarms on bias.
-    has_level = plot.kind == "residual" and plot.source == "points" and abs(mean_z(y, 0.0)) > FITTED_T
+    has_level = plot.kind == "residual" and plot.source == "points" and abs(mean_z(y, 0.0, False)) > FITTED_T
     bias = min(bias_z(y), math.inf if unit_of is None else bias_z(y, unit_of)) if has_level else 0.0
     if is_constant(x):
         return Finding(surprise_of_z(bias), Effect(bias**2 - 1, 1, n), "bias")
@@ -144,7 +144,7 @@ def examine_level(case: Case, ranks: Ranks, model: Model) -> Examination[Finding
 def examine_terms(case: Case, level: Terms, ranks: Ranks, model: Model) -> Examination[Finding]:
     coefficients = level.coefficients()
     if not level.exact:
-        coefficients[0, 0] = mean_z(level.values[0], level.variances.sum())
+        coefficients[0, 0] = mean_z(level.values[0], level.variances.sum(), True)
     finding = yield from read_profile(coefficients, level, model, is_constant(case.plot.x))
     if case.plot.units is None:
         return finding
