@@ -44,7 +44,7 @@ def fit_of(case: Case, x: Floats, y: Floats) -> Fit:
     if plot.kind == "residual":
         if plot.x_type == "group" and groups.are_fitted(plot.x, y):
             return Fit(np.empty((0, n)), np.unique(plot.x, return_inverse=True)[1])
-        if is_centred := abs(mean_z(y, 0.0)) <= FITTED_T:
+        if is_centred := abs(mean_z(y, 0.0, False)) <= FITTED_T:
             basis.append(np.ones(n))
         if plot.x_type != "group" and not is_constant(x):
             slope = abs(standardised(x) @ standardised(y)) / math.sqrt(n)
@@ -91,7 +91,7 @@ def offset(case: Case, errors: Floats) -> float:
     """How far the errors sit from where the null has them, if that is clearly not chance."""
     n = len(errors)
     if case.judge == "mean":
-        return float(errors.mean()) if abs(mean_z(errors, 0.0)) > CLEAR_Z else 0.0
+        return float(errors.mean()) if abs(mean_z(errors, 0.0, False)) > CLEAR_Z else 0.0
     if case.judge == "quantile":
         excess = max(np.mean(errors < 0) - case.tau, case.tau - np.mean(errors <= 0))
         is_clear = excess > CLEAR_Z * math.sqrt(case.tau * (1 - case.tau) / n)
