@@ -17,13 +17,16 @@ from service.arrays import Floats, Ints
 from service.plot import Plot, Reading
 
 #: Scales doubt into the share of points that is redrawn. Chosen on the calibration images.
-CAUTION = 0.025
-#: Some of every blot is kept, or a plot of nothing but tight clusters would vanish.
-MOST_REDRAWN = 0.95
+CAUTION = 0.0125
+#: Of every blot, at least this share over √n is kept. Errors of counting then stay within chance, while columns or
+#: clusters that plainly lie apart still stand out.
+LEAST_KEPT = 5.0
+#: A cell that should hold this many points and shows none is bare paper, however doubtful its neighbours are.
+SURELY_EMPTY = 4
 FITTING_ROUNDS = 15
 
 
-def without_artefacts(plot: Plot, reading: Reading, caution: float = CAUTION) -> Plot:
+def without_artefacts(plot: Plot, reading: Reading) -> Plot:
     rng = np.random.default_rng(zlib.crc32(plot.x.tobytes()))
     (x_edges, columns), (y_edges, rows) = (
         bins(values, reading.covers[:, axis::2]) for axis, values in enumerate((plot.x, plot.y))
@@ -36,16 +39,17 @@ def without_artefacts(plot: Plot, reading: Reading, caution: float = CAUTION) ->
     seen = ~covered[columns, rows]
     x, y, columns, rows, doubt = plot.x[seen], plot.y[seen], columns[seen], rows[seen], reading.doubt[seen]
     if len(x) < len(plot.x) / 2:
-        return without_artefacts(plot, replace(reading, covers=reading.covers[:0]), caution)
+        return without_artefacts(plot, replace(reading, covers=reading.covers[:0]))
     cells = columns * covered.shape[1] + rows
     counts, doubts = (
         np.bincount(cells, weights, covered.size).reshape(covered.shape).astype(np.float64) for weights in (None, doubt)
     )
     # Over neighbouring cells, or one that is empty by chance would be trusted in the middle of a blot.
     local_doubt = uniform_filter(doubts) / np.maximum(uniform_filter(counts), 0.1)
+    local_doubt[(counts == 0) & (np.outer(counts.sum(axis=1), counts.sum(axis=0)) >= SURELY_EMPTY * len(x))] = 0
     # An error of a given share stands out from chance as the root of the number of points that it touches.
-    error = caution * local_doubt * np.sqrt(np.minimum(doubt, 1).sum())
-    redrawn = np.where(covered, 1.0, MOST_REDRAWN * error**2 / (1 + error**2))
+    error = CAUTION * local_doubt * np.sqrt(np.minimum(doubt, 1).sum())
+    redrawn = np.where(covered, 1.0, max(1 - LEAST_KEPT / np.sqrt(len(x)), 0) * error**2 / (1 + error**2))
     kept = rng.random(len(x)) >= redrawn[columns, rows]
     missing = rng.poisson(redrawn * independent_counts(counts, 1 - redrawn))
     new_columns, new_rows = np.divmod(np.repeat(np.arange(covered.size), missing.ravel()), covered.shape[1])

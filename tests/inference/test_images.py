@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import ndtri
 
+from benchmarks.bodies import as_png, draw
+from service.images import read_plot
 from service.inference import prepare, weigh
 from service.inference.evidence import Criteria
 from service.plot import Plot, Reading
@@ -30,14 +32,10 @@ def test_a_hole_under_a_legend_is_not_signal(models):
     assert alarm_rate([from_image(x, y, covers=np.array([[0.7, 0.7, 1, 1]])) for x, y in clouds], models) < 0.1
 
 
-def test_an_undercounted_core_is_not_signal(models):
-    rng, plots = np.random.default_rng(1), []
-    for x, y in rng.normal(size=(60, 2, 2500)):
-        in_core = np.hypot(x, y) < 1.2
-        seen = ~in_core | (rng.random(len(x)) < 0.5)
-        plots.append(from_image(x[seen], y[seen], doubt=np.where(in_core, 8, 0.1)[seen]))
-    assert alarm_rate([Plot(plot.x, plot.y) for plot in plots], models) > 0.8
-    assert alarm_rate(plots, models) < 0.15
+def test_the_miscounted_core_of_a_blot_is_not_signal(models):
+    plots = [read_plot(as_png(draw("gaussian", 8000, seed)), "scatter", models, 10**7) for seed in range(25)]
+    assert alarm_rate([Plot(plot.x, plot.y) for plot in plots], models) > 0.4
+    assert alarm_rate(plots, models) < 0.2
 
 
 def test_structure_outlasts_doubt_and_covers(models):
@@ -59,3 +57,11 @@ def test_a_qq_image_is_judged_on_straightness_not_on_counts(models):
     assert alarm_rate([Plot(x, x, "qq")], models) == 1
     assert alarm_rate([from_image(x, 30 * x, "qq")], models) == 0
     assert alarm_rate([from_image(x, np.exp(x / 2), "qq")], models) == 1
+
+
+@pytest.mark.parametrize("n", [200, 2000])
+def test_solid_columns_at_different_levels_are_signal(models, n):
+    rng = np.random.default_rng(4)
+    x = rng.integers(4, size=(20, n)) * 1.0
+    plots = [from_image(row, 3 * (row % 2) + rng.normal(size=n), doubt=30) for row in x]
+    assert alarm_rate(plots, models) == 1

@@ -4,59 +4,44 @@ Run it after retraining the detector, the layout network or a network of the ver
 """
 
 import argparse
-import io
 import json
 import math
-import pickle
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from model_store import BUNDLED
+from service.arrays import Floats
 from service.errors import Unusable
 from service.images import read_plot
 from service.inference import prepare, weigh
 from service.inference.evidence import Criteria
 from service.inference.images import repaired
 from service.models import ModelStore
-from service.plot import Kind, Plot
+from service.plot import Plot
 from training.export import seal
-from training.images.clouds import labelled_cloud
-from training.images.generator import degrade, single_plot
 
-SEED, GENERATED = 5, 800
-GROUP_EDGES = (0.02, 0.25, 0.6)
 #: The table goes through these two tail chances, and straight on beyond.
-LEVELS = np.array([0.05, 0.01])
+LEVELS = (0.05, 0.01)
+#: Images with less overplotting than this read as well as their points.
+NEGLIGIBLE = 0.02
 
 
-def null_images(rendered: Path) -> Iterator[tuple[bytes, Kind]]:
-    for file in sorted(rendered.glob("*.png")):
+def null_plots(folder: Path, models: ModelStore) -> Iterator[Plot]:
+    for file in sorted(folder.glob("*.png")):
         labels = json.loads(file.with_suffix(".json").read_text())
         if labels["content"] == "null":
-            yield file.read_bytes(), labels["kind"]
-    rng = np.random.default_rng(SEED)
-    kinds: list[Kind] = ["scatter", "residual"]
-    for kind in kinds * (GENERATED // 2):
-        buffer = io.BytesIO()
-        degrade(rng, single_plot(rng, partial(labelled_cloud, content="null", kind=kind))).image.save(buffer, "BMP")
-        yield buffer.getvalue(), kind
-
-
-def null_plots(work: Path, models: ModelStore) -> list[Plot]:
-    """Reading takes most of the time, so its results are kept for as long as the two networks stay the same."""
-    key = "-".join(models[name].manifest.checksums["model.onnx"][:8] for name in ("layout", "detector"))
-    cache = work / f"null-plots-{key}.pickle"
-    if not cache.exists():
-        plots = []
-        for data, kind in null_images(work / "calibration"):
             with suppress(Unusable):
-                plots.append(read_plot(data, kind, models, 10**8))
-        cache.write_bytes(pickle.dumps([plot for plot in plots if len(plot.x) >= 10]))
-    return pickle.loads(cache.read_bytes())
+                if len((plot := read_plot(file.read_bytes(), labels["kind"], models, 10**8)).x) >= 10:
+                    yield plot
+
+
+def stretch(surprises: Floats, overplotted: Floats, level: float) -> float:
+    """The least a for which a threshold of (1 + a x overplotted) times the nominal one keeps to `level`."""
+    needed = (surprises / -math.log(level) - 1) / overplotted
+    return max(float(np.quantile(needed, 1 - level)), 0.0)
 
 
 def main() -> None:
@@ -65,20 +50,16 @@ def main() -> None:
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
     models, criteria = ModelStore(arguments.store), Criteria()
-    plots = null_plots(arguments.work, models)
+    plots = list(null_plots(arguments.work / "calibration", models))
     surprises = np.array([weigh([repaired(prepare(plot, criteria))], criteria, models)[0].score for plot in plots])
     overplotted = np.array([plot.reading.overplotted for plot in plots if plot.reading])
-    groups, heights = np.digitize(overplotted, GROUP_EDGES), -np.log(np.r_[1, LEVELS])
-    keys, rows = [], []
-    for group in range(len(GROUP_EDGES) + 1):
-        found = surprises[groups == group]
-        # Each step is at least nominal: an image is never surer than its points would be.
-        steps = np.maximum(np.diff(np.quantile(found, 1 - LEVELS), prepend=0), np.diff(heights))
-        keys.append(overplotted[groups == group].mean())
-        rows.append(np.r_[0, steps.cumsum()])
-        rate = np.mean(found >= -math.log(LEVELS[0]))
-        print(f"{len(found)} images, {keys[-1]:.0%} overplotted: {rate:.1%} alarms before; knots {rows[-1].round(2)}")
-    table = {"null_keys": np.array(keys), "null_scores": np.array(rows), "null_surprises": heights}
+    crowded = overplotted > NEGLIGIBLE
+    # Reading errors have a long tail, so the rarer level is never stretched less than the commoner.
+    stretches = np.maximum.accumulate([0, *(stretch(surprises[crowded], overplotted[crowded], p) for p in LEVELS)])
+    print(f"{crowded.sum()} of {len(plots)} null images are overplotted. Their stretches are {stretches[1:].round(2)}.")
+    heights = -np.log([1, *LEVELS])
+    rows = np.array([heights, heights * (1 + stretches)])
+    table = {"null_keys": np.array([0.0, 1.0]), "null_scores": rows, "null_surprises": heights}
     seal(arguments.store / "detector", models["detector"].manifest.version, calibration=table)
 
 

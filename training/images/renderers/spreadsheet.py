@@ -70,4 +70,6 @@ def write_workbook(file: Path, recipe: Recipe) -> None:
         chart.set_plotarea({"layout": PANEL})
         chart.set_size({"width": min(recipe.width, 850), "height": min(recipe.height, 580)})
         page.set_landscape()
+        # A chart that ran over the page's edge would be cut, and its panel no longer be where `PANEL` says.
+        page.fit_to_pages(1, 1)
         page.insert_chart("A1", chart)
