@@ -7,14 +7,14 @@ from PIL import Image
 from scipy import ndimage
 from scipy.special import expit
 
-from service.arrays import Floats, Ints, Singles
+from service.arrays import Floats, Singles
 from service.images.ink import OVERVIEW_SIDE, overview, overview_paper, to_ink
 from service.models import Model
 
 #: The share of a panel's width and height that the network marks as its core. Cores stay apart where panels touch.
 CORE = 0.6
-#: A core this much smaller than the largest is an inset or a slip.
-SMALLEST_CORE = 0.2
+#: A place in the grid whose core is this much fainter than the clearest holds no panel.
+FAINTEST_CORE = 0.2
 SMALL_SHARE = 0.25
 
 Region = tuple[int, int, int, int]
@@ -50,12 +50,10 @@ def look(image: Image.Image, region: Region, model: Model) -> Layout:
     pixels = overview(image if region == (0, 0, *image.size) else image.crop(region))
     logits, ((belief, log_size),) = model.run(ink=to_ink(pixels, overview_paper(pixels))[None])
     inside, core, covered = expit(logits[0])
-    cores = patches(core, 0.5)
-    areas = (cores[:, 2:] - cores[:, :2]).prod(axis=1)
-    cores = cores[areas >= SMALLEST_CORE * areas.max(initial=0)]
+    cores = grid_of(core)
     if len(cores) > 1:
         centres = np.tile(cores[:, :2] + cores[:, 2:], 2) / 2
-        panels = in_reading_order(centres + (cores - centres) / CORE, inside)
+        panels = centres + (cores - centres) / CORE
     else:
         # The mask of a lone panel shows its edges better than its core does.
         weights = inside**2
@@ -98,28 +96,26 @@ def bounds(boxes: Floats) -> Floats:
     return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 
 
-def in_reading_order(boxes: Floats, inside: Singles) -> Floats:
-    """In a regular grid, the panels of a row or column correct each other's edges, and vouch for a faint one."""
-    columns, rows = line_up(boxes[:, 0::2]), line_up(boxes[:, 1::2])
-    across, down = (
-        np.array([np.median(edges[lines == line], axis=0) for line in range(lines.max() + 1)])
-        for edges, lines in ((boxes[:, 0::2], columns), (boxes[:, 1::2], rows))
-    )
-    grid = np.array([(left, top, right, bottom) for top, bottom in down for left, right in across])
-    places = rows * len(across) + columns
-    if np.bincount(places).max() > 1 or np.abs(boxes - grid[places]).max() > np.median(np.diff(across)) / 3:
-        return boxes[np.lexsort((columns, rows))]
-    cells = np.maximum(grid, 0).round().astype(int)
-    beliefs = np.array([inside[top : bottom + 1, left : right + 1].mean() for left, top, right, bottom in cells])
-    beliefs[places] = 1
-    return grid[beliefs > 0.15]
+def grid_of(core: Singles) -> Floats:
+    """The panels' cores in reading order, in cells.
+
+    Facets stand in rows and columns, which show in the mask's two profiles even where single cores are faint or run
+    together, as those of frameless panels do.
+    """
+    columns, rows = plateaus(core.sum(axis=1) @ core), plateaus(core @ core.sum(axis=0))
+    boxes = np.array([(left, top, right, bottom) for top, bottom in rows for left, right in columns]).reshape(-1, 4)
+    cells = boxes.round().clip(0, len(core) - 1).astype(int)
+    beliefs = np.array([core[top : bottom + 1, left : right + 1].mean() for left, top, right, bottom in cells])
+    return boxes[beliefs >= FAINTEST_CORE * beliefs.max(initial=0)]
 
 
-def line_up(edges: Floats) -> Ints:
-    """For each pair of edges, the number of the row or column that it stands in."""
-    middles = edges.mean(axis=1)
-    ordered = np.sort(middles)
-    return np.searchsorted(ordered[1:][np.diff(ordered) > np.median(np.diff(edges)) / 2], middles, "right")
+def plateaus(profile: Singles) -> Floats:
+    """Where the profile is over half as high as its surroundings, as rows of (start, end). Slivers are left out."""
+    heights = np.pad(profile / np.maximum(ndimage.maximum_filter1d(profile, 15), 0.3 * profile.max() + 1e-9), 1)
+    runs = ndimage.find_objects(ndimage.label(heights > 0.5)[0])
+    spans = np.reshape([np.add(span(heights[run.start - 1 : run.stop + 1]), run.start - 2) for (run,) in runs], (-1, 2))
+    widths = spans[:, 1] - spans[:, 0]
+    return spans[widths >= 0.45 * np.median(widths)] if runs else spans
 
 
 def distances_outside(points: Floats, boxes: Floats) -> Floats:

@@ -14,12 +14,15 @@ from service.inference.raster import blot, quantile
 from service.models import Model
 
 SIDE, STRIPS = 24, 32
+#: In log odds. Real plots mix their patterns, and a name that half fits says more than `other` does.
+OTHER_HANDICAP = 1.0
 
 
 def name_pattern(model: Model, x: Floats, y: Floats, y_ranks: Ints, effect: Effect) -> Examination[Pattern]:
     """For rescaled points, from left to right."""
     scores = yield Pass(model, {name: values[None] for name, values in pattern_inputs(x, y, y_ranks, effect).items()})
-    return cast(Pattern, model.manifest.labels[int(scores.argmax())])
+    labels = model.manifest.labels
+    return cast(Pattern, labels[int(np.argmax(scores[0] - OTHER_HANDICAP * (np.array(labels) == "other")))])
 
 
 def pattern_inputs(x: Floats, y: Floats, y_ranks: Ints, effect: Effect) -> dict[str, Singles]:

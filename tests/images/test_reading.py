@@ -85,7 +85,9 @@ def test_a_legend_over_the_points_is_reported(draw, models):
 
     plot = read_plot(draw(paint).file(), "scatter", models, LIMIT)
     ((left, bottom, right, top),) = plot.reading.covers
-    assert left < 400 < 500 < right < 600 and -170 < bottom < -130 < -110 < top
+    # The legend spans 384 to 530 and -144 to -97.
+    assert left < 390 < 525 < right and bottom < -140 < -100 < top
+    assert (right - left) * (top - bottom) < 4 * 146 * 47
     assert [notice.code for notice in plot.warnings] == ["covered"]
 
 
