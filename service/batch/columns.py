@@ -11,6 +11,7 @@ from service.arrays import Bools, Floats, Ints
 from service.batch.items import Batch, Item, check_plots, check_points
 from service.batch.schemas import BatchOptions
 from service.errors import InputError, Unusable
+from service.inference.glm import on_response_scale
 from service.inputs.plots import columns_plot, complete_rows, in_reference, read_columns, same_roles, with_reference
 from service.inputs.roles import SPELLINGS, choose_roles, is_row_names
 from service.inputs.table import Column, Table
@@ -22,8 +23,8 @@ from service.wording import listed
 EACH = "each column"
 FEWER_COLUMNS = "Send fewer columns"
 IDENTIFIER = re.compile(r"(?i:index|row|key|uuid|(.*[ _.-])?id)|.*[a-z]I[dD]")
-#: What R's broom computes from the residuals themselves.
-OF_RESIDUALS = (".std.resid", ".cooksd", ".sigma")
+#: What R's broom and ggplot2 compute from the residuals themselves.
+OF_RESIDUALS = (".std.resid", ".stdresid", ".cooksd", ".sigma")
 
 
 def pair_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
@@ -143,8 +144,13 @@ def repeats_response(table: Table, name: str, residuals: Column, columns: dict[s
         rows = np.flatnonzero(np.isfinite(values + residuals.values + (fitted.values if fitted else 0)))
         rows = rows[:: len(rows) // 10_000 + 1]
         errors = residuals.values[rows]
-        twins: list[Floats] = [errors, -errors, *([errors + fitted.values[rows]] if fitted else [])]
-        return len(rows) > 2 and any(np.abs(values[rows] - twin).max() < 0.05 * errors.std() for twin in twins)
+        if len(rows) <= 2:
+            return False
+        twins: list[Floats] = [errors, -errors]
+        if fitted:
+            plot = on_response_scale(Plot(x := fitted.values[rows], errors, "residual", fitted=x))
+            twins.append(plot.x + plot.y)
+        return any(np.abs(values[rows] - twin).max() < 0.05 * errors.std() for twin in twins)
 
 
 def presorted(table: Table, columns: dict[str, Column], options: BatchOptions, y: Column) -> Plot:

@@ -4,6 +4,8 @@ from service.answers import Answer, BoxCox, Outlier
 from service.plot import Plot
 
 POWERS = {-1.0: "the reciprocal", 0.0: "the logarithm", 0.5: "the square root", 2.0: "the square"}
+#: A lone point this many standard errors off can make a pattern of its own, by pulling the fit.
+GROSS_T = 10
 
 FOR_RESIDUALS = {
     "linear": "The residuals rise or fall along x: recalibrate the predictions, or add x to the model",
@@ -24,12 +26,17 @@ FOR_POINTS = {
 
 
 def advise(plot: Plot, answer: Answer, outliers: list[Outlier], box_cox: BoxCox | None) -> str:
-    if not answer.signal:
-        if not outliers:
-            return "No structure stands out, so there is nothing to change on this evidence."
+    is_gross = plot.kind == "residual" and len(outliers) == 1 and abs(outliers[0].t) > GROSS_T
+    if outliers and (is_gross or not answer.signal):
         worst = outliers[0]
         place = f"row {worst.row}" if worst.row else f"the point at ({worst.x:.0f}, {worst.y:.0f})"
+        if answer.signal:
+            return f"Check {place} first: it lies so far off that it may be the cause."
         return f"No structure stands out, but check the outlying values, starting with {place}."
+    if not answer.signal:
+        if answer.input.judge in ("mean", "quantile"):
+            return f"The {answer.input.judge} shows no structure; judge=distribution would look at the spread too."
+        return "No structure stands out, so there is nothing to change on this evidence."
     if plot.reference:
         return "The residuals have changed since the reference: find what changed in the inputs, then retrain."
     if plot.x_type == "group" and answer.pattern == "clusters":

@@ -5,6 +5,7 @@ quantile or the change from the reference when the verdict does.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from service.arrays import Floats, Ints
 from service.inference import terms
 from service.inference.case import Case
 from service.inference.evidence import Pattern
+from service.inference.pooling import pool
 from service.inference.profiles import Terms
-from service.inference.ranks import Ranks, break_ties, rank
+from service.inference.ranks import Ranks, rank
 from service.plot import Plot
 
 MOST_REGIONS = 4
@@ -64,11 +66,13 @@ def find_regions(case: Case, pattern: Pattern) -> list[Region]:
 
 def change_from(case: Case, reference: Plot) -> tuple[Floats, Terms, list[tuple[str, str]]]:
     x, y = np.concatenate([reference.x, case.plot.x]), np.concatenate([reference.y, case.plot.y])
-    rows, y_ranks, *_ = break_ties(x, y, np.argsort(x), np.argsort(y, kind="stable"), 0)
-    scores, strata = terms.pooled_scores(case, x[rows], y[rows], y_ranks)
+    pooled = pool(x, y, len(reference.x), reference.x_type == "group")
+    change = terms.change_terms(case, terms.pooled_scores(case, pooled), pooled)
+    x = x[pooled.ranks.rows]
+    order = np.argsort(x)
     subject = {"mean": "mean ", "quantile": f"{case.tau:g} quantile "}.get(case.judge or "", "")
     words = [(f"{subject}{more} than before", f"{subject}{less} than before") for more, less in WORDS]
-    return x[rows], terms.change_terms(case, scores, strata, rows >= len(reference.x)), words
+    return x[order], replace(change, values=change.values[:, order], variances=change.variances[:, order]), words
 
 
 def cuts(ascending: Floats, count: int) -> Ints:

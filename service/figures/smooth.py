@@ -30,7 +30,8 @@ def loess(x: Floats, y: Floats, spans: tuple[float, ...] = SPANS) -> Curve:
     sums = np.array([np.bincount(bins, weights) for weights in (None, x, y - level, (y - level) ** 2)])
     counts, centres, means, squares = sums[:, sums[0] > 0]
     centres, means, squares = centres / counts, means / counts, squares / counts
-    nodes = centres if len(centres) <= 12 else np.linspace(centres[0], centres[-1], NODES)
+    # Only where there are points: across a gap, a local line would shoot off the plot.
+    nodes = np.unique(centres[centres[:-1].searchsorted(np.linspace(centres[0], centres[-1], NODES))])
     offsets = centres - nodes[:, None]
     nearest = np.abs(offsets).argsort(axis=1)
     distances, within = np.take_along_axis(np.abs(offsets), nearest, 1), counts[nearest].cumsum(axis=1)

@@ -18,6 +18,9 @@ X_SHARES, Y_SHARES = node_shares(COLUMNS), node_shares(ROWS)
 #: From this many points on, edges are blurred by a tenth of the spread. It costs 1% of the information, and
 #: keeps the tilt of a hard edge from standing out ever more sharply as n grows.
 BLUR_FROM = 1000
+#: Heavy tails make a fit err by more than the bulk's spread suggests, and with several predictors no line takes that
+#: out. So their surplus variance is added as noise too, up to one unit for this many points, which can spare it.
+POINTS_A_UNIT = 30_000
 
 
 def draw_aligned(x: Floats, y: Floats, ranks: Ranks) -> dict[str, Singles]:
@@ -56,7 +59,10 @@ def align(x: Floats, y: Floats, y_ranks: Ints, seed: int) -> Floats:
     for k in range(1, n):
         if ascending[k] > ascending[k - 1]:
             step = min(step, ascending[k] - ascending[k - 1])
-    step, blur = min(step / spread, 2.0), 0.25 if n >= BLUR_FROM else 0.0
+    step, blur = min(step / spread, 2.0), 0.0
+    if n >= BLUR_FROM:
+        surplus = min(max((y.std() / spread) ** 2 - 3, 0.0), n / POINTS_A_UNIT)
+        blur = math.sqrt(0.25**2 + 6 * surplus)
     residuals = np.empty(n)
     for k in range(n):
         first, second = uniform(seed + 2, k) - 0.5, uniform(seed + 3, k) - 0.5

@@ -36,7 +36,7 @@ def prepare(plot: Plot, criteria: Criteria) -> Case:
     response, warnings = response_of(plot), []
     if response == "continuous" and (scaled := as_judged(plot, criteria)) is not plot:
         plot, response = scaled, response_of(scaled)
-        detail = "These are the residuals of a logistic or Poisson model. They are judged as response less prediction."
+        detail = "These are the residuals of a logistic or count model. They are judged as response less prediction."
         warnings.append(Notice("glm_residuals", detail))
     if plot.reference and response != "continuous" and (before := response_of(plot.reference)) != response:
         # A batch can be all zeros and ones by chance; the longer table says what the response is.
@@ -45,7 +45,9 @@ def prepare(plot: Plot, criteria: Criteria) -> Case:
         refuse_hard_labels(plot, response, criteria)
     judge = criteria.judge if criteria.judge != "auto" else "distribution" if response == "continuous" else "mean"
     if is_constant(plot.x):
-        warnings.append(Notice("constant_predictions", "All predictions are equal, so only bias is judged."))
+        has_varied = plot.reference and not is_constant(plot.reference.x)
+        detail = "though the reference's vary" if has_varied else "so only bias is judged"
+        warnings.append(Notice("constant_predictions", f"All predictions are equal, {detail}."))
     if plot.reference:
         plot, beyond = within_reference(plot, plot.reference)
         if beyond:

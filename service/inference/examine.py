@@ -17,8 +17,9 @@ from service.inference.evidence import Pattern
 from service.inference.normality import departure, qq_inputs, standard_sample
 from service.inference.passes import Examination, Pass
 from service.inference.pattern import name_pattern
+from service.inference.pooling import pool
 from service.inference.profiles import STRIPS, Terms, describe, network_inputs
-from service.inference.ranks import Ranks, break_ties, rank
+from service.inference.ranks import Ranks, rank
 from service.inference.raster import draw_ranks, log_size, rescaled
 from service.models import Model, ModelStore
 from service.plot import Notice, Plot
@@ -156,20 +157,18 @@ def examine_change(case: Case, reference: Plot, model: Model) -> Examination[Fin
     """That at each x the residuals are as in the reference."""
     plot = case.plot
     x, y = np.concatenate([reference.x, plot.x]), np.concatenate([reference.y, plot.y])
-    # Stable, so that identical points are taken reference first, whatever the order of the rows.
-    y_order = np.argsort(y, kind="stable")
     if plot.x_type == "group":
-        x = groups.arranged(x, y, y_order)
-    ranks = Ranks(*break_ties(x, y, np.argsort(x), y_order, 0))
-    in_batch = ranks.rows >= len(reference.x)
-    scores, strata = terms.pooled_scores(case, x[ranks.rows], y[ranks.rows], ranks.y_ranks)
-    change = terms.change_terms(case, scores, strata, in_batch)
+        x = groups.arranged(x, y, np.argsort(y))
+    pooled = pool(x, y, len(reference.x), plot.x_type == "group")
+    ranks, scores = pooled.ranks, terms.pooled_scores(case, pooled)
+    change = terms.change_terms(case, scores, pooled)
     finding = yield from read_profile(change.coefficients(), change, model, is_constant(x))
     if plot.units is None or reference.units is None:
         return finding
     unit_of = np.concatenate([reference.units, plot.units])[ranks.rows]
     strips = np.arange(len(x)) * STRIPS // len(x)
-    return by_units(finding, *(yield from units.swap_units(model, scores, strips, unit_of, in_batch, ranks.seed)))
+    of_units = yield from units.swap_units(model, scores, strips, unit_of, pooled.in_batch, ranks.seed)
+    return by_units(finding, *of_units)
 
 
 def read_profile(coefficients: Floats, profile: Terms, model: Model, level_only: bool) -> Examination[Finding]:

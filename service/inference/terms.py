@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from service.arrays import Bools, Floats, Ints, kernel
+from service.arrays import Floats, Ints, kernel
 from service.inference.case import Case
+from service.inference.pooling import Pooled
 from service.inference.profiles import RANK_SCORES, Terms
 from service.inference.ranks import Ranks
 from service.inference.raster import rescaled
 
-#: Pooled points are ranked within blocks of x, and compared within narrower strata. Blocks are wide enough to
-#: resolve the tails; strata are narrow enough that a new mix of x makes no difference within one.
-BLOCK, STRATUM = 256, 16
+#: Pooled points are ranked within blocks of whole strata, wide enough to resolve the tails.
+BLOCK = 256
 
 
 def events(chances: Floats) -> float:
@@ -47,27 +47,30 @@ def rank_terms(ranks: Ranks) -> Terms:
     return Terms(scores, np.ones_like(scores), exact=True, n=n)
 
 
-def pooled_scores(case: Case, x: Floats, y: Floats, y_ranks: Ints) -> tuple[Floats, Ints]:
-    """What is compared between batch and reference, less its mean in the stratum; and the strata.
+def pooled_scores(case: Case, pooled: Pooled) -> Floats:
+    """What is compared between batch and reference, less its mean in the stratum.
 
     Nothing here looks at which table a point is from, so under the null the points of a stratum stay exchangeable.
     """
-    blocks = np.arange(len(x)) * max(len(x) // BLOCK, 1) // len(x)
+    y, strata, y_ranks = pooled.y, pooled.strata, pooled.ranks.y_ranks
+    sizes = np.bincount(strata)
+    blocks = np.unique((np.cumsum(sizes) - sizes // 2 - 1) * max(len(y) // BLOCK, 1) // len(y), return_inverse=True)[1]
+    blocks = blocks[strata]
     if case.judge == "distribution":
         scores = RANK_SCORES[:, (shares_in_blocks(y_ranks, blocks) * RANK_SCORES.shape[1]).astype(np.int64)]
     else:
         scores = (np.sign(y) if case.judge == "quantile" else rescaled(y))[None]
-    strata = cut_strata(x)
     scores = scores - means_by(strata, scores)
     if case.judge == "mean":
         squares = scores**2
         scores = scores / np.sqrt(means_by(blocks, squares) + 0.1 * squares.mean() + 1e-300)
         scores -= means_by(strata, scores)
-    return np.ascontiguousarray(scores), strata
+    return np.ascontiguousarray(scores)
 
 
-def change_terms(case: Case, scores: Floats, strata: Ints, in_batch: Bools) -> Terms:
+def change_terms(case: Case, scores: Floats, pooled: Pooled) -> Terms:
     """The covariance of the scores with being in the batch, and its variance under shuffles within strata."""
+    strata, in_batch = pooled.strata, pooled.in_batch
     sizes = np.bincount(strata)[strata]
     share = means_by(strata, in_batch[None].astype(np.float64))[0]
     mixing = share * (1 - share) * sizes / np.maximum(sizes - 1, 1)
@@ -98,19 +101,3 @@ def shares_in_blocks(y_ranks: Ints, blocks: Ints) -> Floats:
         shares[point] = (seen[block] + 0.5) / sizes[block]
         seen[block] += 1
     return shares
-
-
-@kernel
-def cut_strata(x: Floats) -> Ints:
-    """Runs of neighbours in x. A value that many points share, such as a tree's leaf, is a stratum of its own."""
-    strata, stratum, size, start = np.empty(len(x), np.int64), 0, 0, 0
-    while start < len(x):
-        end = start + 1
-        while end < len(x) and x[end] == x[start]:
-            end += 1
-        alone = end - start >= STRATUM // 3
-        if size >= STRATUM or (alone and size):
-            stratum, size = stratum + 1, 0
-        strata[start:end] = stratum
-        size, start = STRATUM if alone else size + end - start, end
-    return strata

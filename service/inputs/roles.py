@@ -23,6 +23,12 @@ SPELLINGS = {
 #: The pairs that make a plot, as (along x, along y). An earlier pair outranks a later one.
 ERRORS, RESIDUALS, POINTS = PAIRS = (("y_pred", "y_true"), ("fitted", "residuals"), ("x", "y"))
 
+#: Other names for the same, which count only where no pair is found.
+LOOSE_SPELLINGS = {
+    "y_true": (*SPELLINGS["y_true"], "y", "y_test", "observed", "truth", "label"),
+    "y_pred": (*SPELLINGS["y_pred"], *SPELLINGS["fitted"], "y_hat", "yhat", "pred", ".pred"),
+}
+
 _ROW_NAMES = re.compile(r"(?i)|unnamed: \d+|row[._ ]?names|__index_level_\d+__|\.\.\.1")
 
 
@@ -78,6 +84,12 @@ def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], op
                 return fill("x", "residuals")
     if POINTS not in pairs:
         refuse(table, f"No column is clearly {' or '.join(role for role in pairs[0] if not matches(role))}")
+    loose = {
+        role: [name for name in table.find(*names) if name not in named.values() and table.type(name) != "text"]
+        for role, names in LOOSE_SPELLINGS.items()
+    }
+    if ERRORS in pairs and options.kind != "scatter" and all(len(found) == 1 for found in loose.values()):
+        return {role: found[0] for role, found in loose.items()} | (fill(*against) if options.kind != "qq" else {})
     if options.kind == "qq":
         return fill("y") if matches("y") else {"y": by_type(table, named, 1)[0]}
     if matches("y") or matches("x"):
@@ -101,7 +113,8 @@ def by_type(table: Table, taken: Roles, wanted: int) -> list[str]:
     if len(chosen) == wanted - 1 and len(times) == 1 and (wanted == 2 or "y" in taken):
         return times + chosen
     if len(chosen) != wanted:
-        refuse(table, f"The numeric columns{' left' if taken else ''} are {listed(chosen)}")
+        beside = f" other than {listed(list(taken.values()))}" if taken else ""
+        refuse(table, f"The numeric columns{beside} are {listed(chosen)}")
     return chosen
 
 

@@ -15,8 +15,8 @@ from numpy.random import Generator
 from service.arrays import Floats, Ints
 from service.errors import Unusable
 from service.inference.case import Case, is_constant
+from service.inference.pooling import cut_strata
 from service.inference.raster import rescaled
-from service.inference.terms import cut_strata
 from service.inputs.plots import blom_shares
 from service.lineups import laws
 from service.lineups.errors import fit_of, offset, spreads, untilted
@@ -163,7 +163,7 @@ def swap_with_reference(plot: Plot, reference: Plot) -> Maker:
     x, y = np.concatenate([plot.x, reference.x]), np.concatenate([plot.y, reference.y])
     order = np.lexsort((y, x))
     x, y, in_batch = x[order], y[order], order < len(plot.x)
-    strata = x if plot.x_type == "group" else cut_strata(x)
+    strata = x if plot.x_type == "group" else cut_strata(x, in_batch, False)
     units = None
     if plot.units is not None and reference.units is not None:
         units = np.concatenate([plot.units, reference.units + plot.units.max() + 1])[order]

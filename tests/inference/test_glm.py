@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import statsmodels.api as sm
 
@@ -42,3 +43,27 @@ def test_other_residuals_are_left_alone(rng):
         n, (centre, width, spread) = rng.integers(10, 40), 10 ** rng.uniform(-4, 5, 3)
         plot = residual_plot(rng.choice([-1, 1]) * centre + width * rng.random(n), spread * rng.standard_normal(n))
         assert on_response_scale(plot) is plot
+
+
+@pytest.mark.parametrize("form", ["resid_deviance", "resid_pearson"])
+@pytest.mark.parametrize("scale", ["mean", "linear"])
+def test_overdispersed_counts_come_back(rng, form, scale):
+    x = rng.standard_normal(400)
+    response = rng.negative_binomial(2, 2 / (2 + np.exp(1 + 0.6 * x)))
+    model = sm.GLM(response, sm.add_constant(x), sm.families.NegativeBinomial(alpha=0.47)).fit()
+    plot = on_response_scale(residual_plot(model.predict(which=scale), getattr(model, form)))
+    assert plot.x + plot.y == pytest.approx(response)
+
+
+def test_working_residuals_come_back(rng):
+    response, model = fit(rng, sm.families.Binomial())
+    plot = on_response_scale(residual_plot(model.mu, model.resid_working))
+    assert plot.x + plot.y == pytest.approx(response)
+
+
+def test_the_response_is_not_blamed_for_its_residuals(client, rng):
+    response, model = fit(rng, sm.families.Binomial())
+    columns = {"y": response, "x": model.model.exog[:, 1], ".fitted": model.predict(which="linear")}
+    columns |= {".resid": model.resid_deviance, ".stdresid": 1.01 * model.resid_deviance}
+    answer = client.post("/v1/classify/batch?against=all", json={k: v.tolist() for k, v in columns.items()}).json
+    assert {result["id"]: result["verdict"] for result in answer["results"]} == {"x": "null", ".fitted": "null"}

@@ -94,3 +94,25 @@ def test_too_few_units_are_named(look, rng):
     assert (evidence.p_value, evidence.warnings[-1].code) == (pytest.approx(0.1), "too_few_units")
     with pytest.raises(Unusable, match="one unit"):
         look(days(rng, 1))
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-5])
+@pytest.mark.parametrize("leaves", [None, 12])
+@pytest.mark.parametrize("stuck_at", [0.3, 0.9])
+def test_a_model_stuck_on_one_prediction_is_signal(look, rng, jitter, leaves, stuck_at):
+    truth = rng.random(5500)
+    predicted = truth if leaves is None else np.round(truth * leaves) / leaves
+    actual, stuck = truth + 0.05 * rng.standard_normal(5500), stuck_at + jitter * rng.standard_normal(500)
+    reference = residual_plot(predicted[500:], actual[500:] - predicted[500:])
+    evidence, pattern = look(replace(residual_plot(stuck, actual[:500] - stuck), reference=reference))
+    assert pattern != "none" and evidence.p_value < 1e-3
+
+
+@pytest.mark.parametrize("width", [1e-9, 0.002, 0.05])
+def test_a_healthy_batch_in_a_narrow_range_is_no_alarm(models, rng, width):
+    def narrow():
+        x = rng.uniform(0.1, 0.9) + width * rng.random(300)
+        batch = residual_plot(x, np.sin(6 * x) + (0.2 + x) * rng.gamma(3, size=300))
+        return replace(batch, reference=flawed(rng, 2000))
+
+    assert alarms((narrow() for _ in range(400)), models) < 0.08

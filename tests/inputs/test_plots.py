@@ -109,3 +109,10 @@ def test_a_bad_reference_is_named(refusal):
 
 def test_an_accent_is_one_label_however_it_is_encoded(read):
     assert read({"x": ["caf\u00e9", "cafe\u0301", "bar", "bar"], "y": [1, 2, 3, 4]}).labels == ("bar", "caf\u00e9")
+
+
+@pytest.mark.parametrize("names", [("y_test", "y_pred"), ("y", "yhat"), ("observed", "fitted")])
+def test_everyday_names_for_predictions_make_residuals(read, names):
+    plot = read(table(*names))
+    assert (plot.kind, plot.columns) == ("residual", dict(zip(("y_true", "y_pred"), names, strict=True)))
+    assert read(table(*names), kind="scatter").kind == "scatter"
