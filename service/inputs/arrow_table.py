@@ -15,6 +15,10 @@ from service.inputs.table import Cells, Table
 from service.options import DecimalMark
 from service.settings import Limits
 
+#: The years 1 to 9999, from 1970.
+CALENDAR_DAYS = (-719_162, 2_932_897)
+TICKS_A_DAY = {"ms": 864e5, "us": 864e8, "ns": 864e11}
+
 
 @contextmanager
 def reading(form: str) -> Iterator[None]:
@@ -33,8 +37,15 @@ def to_series(column: pa.ChunkedArray) -> pl.Series:
     column.validate(full=True)
     if pa.types.is_dictionary(column.type) and column.num_chunks:
         # polars keeps the categories of a categorical for the whole process. Gathered strings share their bytes.
-        return pl.concat(pl.Series(chunk.dictionary).gather(pl.Series(chunk.indices)) for chunk in column.chunks)
-    return cast(pl.Series, pl.from_arrow(column))
+        return pl.concat(
+            to_series(pa.chunked_array([chunk.dictionary])).gather(pl.Series(chunk.indices)) for chunk in column.chunks
+        )
+    series = cast(pl.Series, pl.from_arrow(column))
+    if series.dtype in (pl.Date, pl.Datetime):
+        # Databases write an infinite date as the largest integer, and polars panics on spelling it.
+        ticks = 1 if series.dtype == pl.Date else TICKS_A_DAY[cast(pl.Datetime, series.dtype).time_unit]
+        return series.set(~(series.to_physical() / ticks).is_between(*CALENDAR_DAYS).fill_null(True), None)
+    return series
 
 
 class TypedTable(Table):
@@ -69,6 +80,8 @@ class ParquetTable(TypedTable):
             self.check_inflated(sum(map(self._inflated_size, flat)))
             file = pq.ParquetFile(pa.BufferReader(self._data), metadata=self._metadata, read_dictionary=flat)
             columns = file.read(flat, use_threads=False)
+            if any(len(column) != self._rows for column in columns.columns):
+                raise ValueError("A column does not have the rows that the file declares.")
             # Lists and structs cannot be plotted, so they are refused by their type and never inflated.
             return [
                 to_series(columns[name]) if name in flat else pl.Series(dtype=pl.List(pl.Null))

@@ -71,3 +71,12 @@ def test_a_cut_upload_is_refused(read, save):
     for length in range(8, len(body) - 16, 97):
         with pytest.raises(InputError):
             read(body[:length])
+
+
+@pytest.mark.parametrize("writer", ["parquet", "arrow stream"])
+@pytest.mark.parametrize(("stored", "bits"), [(pa.date32(), 32), (pa.timestamp("us", "Europe/Paris"), 64)])
+def test_an_infinite_date_is_missing(read, writer, stored, bits):
+    ticks = pa.array(np.array([1, 2, 2 ** (bits - 1) - 1, 3], f"int{bits}"))
+    WRITERS[writer](pa.table({"x": ticks.view(stored), "y": [1, 2, 3, 4]}), file := io.BytesIO())
+    plot = read(file.getvalue())
+    assert (plot.y.tolist(), plot.dropped, plot.x_type) == ([1, 2, 4], 1, "time")
