@@ -18,6 +18,12 @@ from service.settings import Limits
 #: The years 1 to 9999, from 1970.
 CALENDAR_DAYS = (-719_162, 2_932_897)
 TICKS_A_DAY = {"ms": 864e5, "us": 864e8, "ns": 864e11}
+PLAIN_TYPES = (
+    *("null", "bool", "int", "uint", "halffloat", "float", "double", "decimal"),
+    *("date", "time", "duration", "string", "large_string"),
+)
+#: Stands for a column of any other type, and is refused if it is used.
+UNREAD = pl.Series(dtype=pl.List(pl.Null))
 
 
 @contextmanager
@@ -33,7 +39,16 @@ def reading(form: str) -> Iterator[None]:
         ) from error
 
 
+def is_plain(stored: pa.DataType) -> bool:
+    """Whether a column of this type could be plotted. Some of the others crash polars."""
+    if pa.types.is_dictionary(stored):
+        return is_plain(stored.value_type)
+    return str(stored).startswith(PLAIN_TYPES)
+
+
 def to_series(column: pa.ChunkedArray) -> pl.Series:
+    if not is_plain(column.type):
+        return UNREAD
     column.validate(full=True)
     if pa.types.is_dictionary(column.type) and column.num_chunks:
         # polars keeps the categories of a categorical for the whole process. Gathered strings share their bytes.
@@ -75,16 +90,15 @@ class ParquetTable(TypedTable):
         self.check_length(self._rows)
 
     def _read(self, positions: Sequence[int]) -> list[Cells]:
-        flat = [self.names[position] for position in positions if not self._schema.types[position].num_fields]
+        flat = [self.names[position] for position in positions if is_plain(self._schema.types[position])]
         with reading("Parquet"):
             self.check_inflated(sum(map(self._inflated_size, flat)))
             file = pq.ParquetFile(pa.BufferReader(self._data), metadata=self._metadata, read_dictionary=flat)
             columns = file.read(flat, use_threads=False)
             if any(len(column) != self._rows for column in columns.columns):
                 raise ValueError("A column does not have the rows that the file declares.")
-            # Lists and structs cannot be plotted, so they are refused by their type and never inflated.
             return [
-                to_series(columns[name]) if name in flat else pl.Series(dtype=pl.List(pl.Null))
+                to_series(columns[name]) if name in flat else UNREAD
                 for name in (self.names[position] for position in positions)
             ]
 

@@ -26,7 +26,7 @@ def sample(cells: pl.Series) -> list[str]:
 def to_text(cells: pl.Series, name: str, table: Table) -> pl.Series:
     """The cells as trimmed text."""
     if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration):
-        raise Unusable("unsupported_column", f"Column {quoted(name)} holds {cells.dtype.base_type()} values.")
+        raise Unusable("unsupported_column", f"Column {quoted(name)} holds no plain numbers, dates or text.")
     text = cells.cast(pl.String)
     # Dictionary encoding stores a long value once, however many rows repeat it.
     table.check_inflated(int(text.str.len_bytes().cast(pl.Int64).sum()))

@@ -80,3 +80,9 @@ def test_an_infinite_date_is_missing(read, writer, stored, bits):
     WRITERS[writer](pa.table({"x": ticks.view(stored), "y": [1, 2, 3, 4]}), file := io.BytesIO())
     plot = read(file.getvalue())
     assert (plot.y.tolist(), plot.dropped, plot.x_type) == ([1, 2, 4], 1, "time")
+
+
+def test_a_type_that_cannot_be_plotted_is_refused_even_without_rows(refusal):
+    schema = pa.schema({"x": pa.float64(), "y": pa.float64(), "id": pa.sparse_union([])})
+    pa.ipc.new_stream(file := io.BytesIO(), schema).close()
+    assert refusal(file.getvalue(), unit="id").code == "unsupported_column"
