@@ -87,7 +87,7 @@ def learning_rate(step: int, steps: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=66_000)
+    parser.add_argument("--steps", type=int, default=104_000)
     parser.add_argument("--work", type=Path, default=Path(".work/images"), help="holds the checkpoint and `training/`")
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
