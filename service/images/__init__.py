@@ -57,7 +57,7 @@ def to_plot(markers: Markers, chosen: Bools, layout: Layout, kind: Kind) -> Plot
     centres = markers.centres[chosen]
     x, y = (restore_ties(values, markers.marker_px) for values in centres.T.copy())
     # A marker half under a legend's edge is as good as hidden.
-    covers = layout.covers + (markers.marker_px + layout.cell_px) / 2 * np.array([-1, -1, 1, 1])
+    covers = layout.covers + (markers.marker_px / 2 + layout.cell_px / 5) * np.array([-1, -1, 1, 1])
     covers = covers[((covers[:, :2] < centres.max(axis=0)) & (covers[:, 2:] > centres.min(axis=0))).all(axis=1)]
     reading = Reading(markers.doubt[chosen], covers[:, [0, 3, 2, 1]] * (1, -1, 1, -1))
     return Plot(x, -y, kind, source="image", reading=reading, warnings=tuple(notices(reading)))

@@ -62,7 +62,7 @@ def look(image: Image.Image, region: Region, model: Model) -> Layout:
     sides = np.subtract(region[2:], region[:2])
     cell, corner = np.tile(sides / len(core), 2), region[:2] * 2
     marker_px = float(np.exp(log_size) * np.sqrt(sides.prod()) / OVERVIEW_SIDE)
-    covers = patches(covered, 0.4) * cell + corner
+    covers = patches(covered) * cell + corner
     return Layout(float(expit(belief)), panels * cell + corner, covers, marker_px, float(cell.mean()))
 
 
@@ -73,12 +73,12 @@ def span(profile: Singles) -> tuple[float, float]:
     return float(first - heights[first - 1 : first + 1].sum()), float(last - 1 + heights[last : last + 2].sum())
 
 
-def patches(mask: Singles, threshold: float) -> Floats:
-    """The box of each connected patch, in cells."""
+def patches(mask: Singles) -> Floats:
+    """The box of each connected patch that the network is sure of somewhere, in cells."""
     boxes = []
     padded = np.pad(mask, 1)
-    for rows, columns in ndimage.find_objects(ndimage.label(padded > threshold)[0]):
-        if padded[rows, columns].size >= 4:
+    for rows, columns in ndimage.find_objects(ndimage.label(padded > 0.4)[0]):
+        if padded[rows, columns].size >= 4 and padded[rows, columns].max() > 0.9:
             left, right = span(padded[rows, columns.start - 1 : columns.stop + 1].max(axis=0))
             top, bottom = span(padded[rows.start - 1 : rows.stop + 1, columns].max(axis=1))
             boxes.append(np.add((left, top, right, bottom), (columns.start - 2, rows.start - 2) * 2))

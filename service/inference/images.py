@@ -9,10 +9,13 @@ from scipy.special import ndtri
 from service.inference.calibration import surprise_of_score
 from service.inference.case import Case
 from service.inference.censoring import without_artefacts
-from service.inference.examine import NEARLY_FITTED_T, Finding, examine
+from service.inference.examine import Finding, examine
 from service.inference.passes import Examination
 from service.models import ModelStore
 from service.plot import Plot
+
+#: The t statistic of the slope that lost and stray markers may give to least-squares residuals.
+MISREAD_T = 1.2
 
 
 def examine_image(case: Case, models: ModelStore, named_from: float) -> Examination[Finding]:
@@ -48,7 +51,7 @@ def is_fitted(plot: Plot) -> bool:
     """Whether least squares seems to have removed the line. Reading and redrawing tilt it a little again."""
     t = abs(slope(plot)) * plot.x.std() / plot.y.std() * math.sqrt(len(plot.x))
     # Rows of ties are not residuals from a line, and a tilt would put each row in order.
-    return t < NEARLY_FITTED_T and len(np.unique(plot.y)) > len(plot.y) / 2
+    return t < MISREAD_T and len(np.unique(plot.y)) > len(plot.y) / 2
 
 
 def along_the_curve(plot: Plot) -> Plot:
