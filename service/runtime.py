@@ -9,7 +9,7 @@ from pathlib import Path
 
 CGROUP = Path("/sys/fs/cgroup")
 #: From glibc's malloc.h.
-M_ARENA_MAX = -8
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
 
 def available_cpus(cgroup: Path = CGROUP) -> int:
@@ -52,9 +52,13 @@ def private_folder(parent: Path) -> Path:
 
 
 def share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and each would keep the peak of the largest request that it served."""
+    """glibc gives threads heaps of their own, and each would keep the peak of the largest request that it served.
+
+    The one heap keeps some free memory, or the arrays of every image would be paged in anew.
+    """
     with suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        for parameter, value in {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2**24, M_TRIM_THRESHOLD: 2**26}.items():
+            ctypes.CDLL(None).mallopt(parameter, value)
 
 
 def return_free_memory() -> None:

@@ -13,7 +13,9 @@ from service.images.peaks import find_peaks
 from service.models import Model
 
 #: Shrinking saves time, and costs little while markers keep this diameter.
-AMPLE_MARKER_PX = 5.5
+AMPLE_MARKER_PX = 6.0
+#: Resampling blurs and takes time too, which less shrinking than this does not repay.
+LEAST_SHRINKAGE = 1.2
 #: The diameters that the detector reads well.
 SMALLEST_MARKER_PX, LARGEST_MARKER_PX = 3.5, 18
 #: Bounds the detector's time and memory, whatever the image's size.
@@ -56,7 +58,8 @@ def find_markers(image: Image.Image, region: Region, expected_px: float, model: 
     def shrinkage(marker_px: float) -> float:
         if marker_px < SMALLEST_MARKER_PX and area <= THUMBNAIL_PIXELS:
             return 0.5
-        return max(int(marker_px / AMPLE_MARKER_PX), math.ceil(math.sqrt(area / MOST_PIXELS)))
+        wanted = marker_px / AMPLE_MARKER_PX
+        return max(wanted if wanted >= LEAST_SHRINKAGE else 1.0, math.sqrt(area / MOST_PIXELS))
 
     factor = shrinkage(expected_px)
     markers = detect(image, region, factor, model)
@@ -67,8 +70,11 @@ def find_markers(image: Image.Image, region: Region, expected_px: float, model: 
 
 
 def detect(image: Image.Image, region: Region, factor: float, model: Model) -> Markers:
-    part = image.reduce(int(factor), region) if factor > 1 else image.crop(region)
-    pixels = np.asarray(part.resize((2 * part.width, 2 * part.height)) if factor < 1 else part)
+    sides = np.subtract(region[2:], region[:2])
+    width, height = np.maximum(sides / factor, 1).astype(int).tolist()
+    resample = Image.Resampling.HAMMING if factor > 1 else Image.Resampling.BICUBIC
+    part = image.crop(region) if factor == 1 else image.resize((width, height), resample, region, reducing_gap=1.5)
+    pixels = np.asarray(part)
     log_count, log_size, log_doubt = (maps[0, 0] for maps in model.run(ink=to_ink(pixels, paper_colour(pixels))[None]))
     counts = np.exp(np.clip(log_count, -20, 4))
     weights = counts[::2, ::2] ** 2
@@ -76,7 +82,7 @@ def detect(image: Image.Image, region: Region, factor: float, model: Model) -> M
     peaks = find_peaks(counts, reach=float(np.clip(0.4 * marker_px, 2.2, 8)))
     columns, rows = (peaks[:, :2].T / 2).astype(int)
     doubt = np.exp(log_doubt[rows, columns].astype(np.float64))
-    return Markers(peaks[:, :2] * 2 * factor + region[:2], peaks[:, 2], doubt, marker_px * factor)
+    return Markers(peaks[:, :2] * 2 * sides / (width, height) + region[:2], peaks[:, 2], doubt, marker_px * factor)
 
 
 @kernel
