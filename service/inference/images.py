@@ -9,8 +9,10 @@ from scipy.special import ndtri
 from service.inference.calibration import surprise_of_score
 from service.inference.case import Case
 from service.inference.censoring import without_artefacts
-from service.inference.examine import Finding, examine
+from service.inference.effect import dependence
+from service.inference.examine import CERTAIN, Finding, examine
 from service.inference.passes import Examination
+from service.inference.ranks import rank
 from service.models import ModelStore
 from service.plot import Plot
 
@@ -25,6 +27,10 @@ def examine_image(case: Case, models: ModelStore, named_from: float) -> Examinat
     if case.plot.kind == "qq":
         return finding
     surprise = surprise_of_score(models["detector"], finding.surprise, case.plot.reading.overplotted)
+    if surprise > CERTAIN and case.judge in (None, "distribution"):
+        # Redrawing dilutes the structure. Once that is beyond doubt, its strength is better read from all the ink.
+        seen = dependence(rank(case.plot).y_ranks)
+        finding = replace(finding, effect=max(finding.effect, seen, key=lambda effect: effect.size))
     return replace(finding, surprise=surprise)
 
 

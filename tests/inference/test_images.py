@@ -38,6 +38,11 @@ def test_the_miscounted_core_of_a_blot_is_not_signal(models):
     assert alarm_rate(plots, models) < 0.2
 
 
+def test_a_blot_keeps_its_effect_size(look):
+    x, noise = np.random.default_rng(5).normal(size=(2, 5000))
+    assert look(from_image(x, x + noise, doubt=10))[0].effect_size == pytest.approx(0.71, abs=0.03)
+
+
 def test_structure_outlasts_doubt_and_covers(models):
     covers = np.array([[1.0, 1, 3, 3]])
     clouds = np.random.default_rng(2).normal(size=(20, 2, 1000))
