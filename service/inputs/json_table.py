@@ -12,7 +12,7 @@ import numpy as np
 from service.arrays import Floats
 from service.errors import Unusable
 from service.inputs.spelling import CellType, cell_type, prevailing
-from service.inputs.table import SAMPLE_ROWS, Cells, Table, check_width
+from service.inputs.table import SAMPLE_ROWS, Cells, Column, Table, check_width
 from service.options import DecimalMark
 from service.settings import Limits
 from service.wording import quoted
@@ -80,6 +80,12 @@ class JsonTable(Table):
 
     def _read(self, positions: Sequence[int]) -> list[Cells]:
         return [to_cells(self._values(position)) for position in positions]
+
+    def labels(self, name: str) -> Column:
+        values = self._values(self._position(name))
+        if isinstance(values, list) and {list, dict} & set(map(type, values)):
+            raise Unusable("unsupported_column", f"Column {quoted(name)} holds arrays or objects, which are no labels.")
+        return super().labels(name)
 
     def _read_exactly(self, position: int) -> "pl.Series":
         return to_series(self._values(position))

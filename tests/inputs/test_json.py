@@ -119,3 +119,7 @@ def test_faults_in_long_columns_are_found(refusal, cell, code):
 @pytest.mark.parametrize("remark", ["// exported today", "```json"])
 def test_a_remark_above_json_is_named(refusal, remark):
     assert "comment or Markdown" in refusal(f'{remark}\n[{{"x": 1, "y": 2}}, {{"x": 2, "y": 3}}]').detail
+
+
+def test_objects_are_no_labels(refusal):
+    assert refusal([{"x": 1, "y": 2, "id": {}}, {"x": 2, "y": 1, "id": [1]}], unit="id").code == "unsupported_column"

@@ -21,7 +21,10 @@ def classify() -> Answer:
     """
     settings, models = context()
     document, options = read_request(Options, settings)
-    answer = road.classify(read_plot(document, options, settings, models), options, settings, models)
+    plot = read_plot(document, options, settings, models)
+    # Parsed records take many times the memory of their points.
+    del document
+    answer = road.classify(plot, options, settings, models)
     note_answers([answer])
     return answer
 
