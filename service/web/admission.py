@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 from contextvars import ContextVar
+from itertools import count
 
 from service.errors import InputError
 from service.runtime import return_free_memory
@@ -19,6 +20,8 @@ LIGHT_BYTES = 2**20
 #: Two, so that a picture or a batch does not hold up every small plot. More would only contend for the interpreter.
 LIGHT_TURNS = 2
 RETRY_AFTER_SECONDS = 1
+#: Requests between two returns of free memory. Gaps in the heap would otherwise keep each new peak for good.
+TRIM_EVERY = 500
 
 
 class Busy(InputError):
@@ -70,6 +73,7 @@ class Admission:
         # One largest body computes while the next arrives.
         self.free_bytes = 2 * settings.max_body_bytes
         self.lock = threading.Lock()
+        self.served = count(1)
 
 
 class Ticket:
@@ -87,7 +91,7 @@ class Ticket:
     def __exit__(self, *exception: object) -> None:
         _ticket.reset(self._reset)
         self.leave_lane()
-        if self.held_bytes > 16 * LIGHT_BYTES:
+        if self.held_bytes > 16 * LIGHT_BYTES or next(self.admission.served) % TRIM_EVERY == 0:
             return_free_memory()
         if self.held_bytes:
             with self.admission.lock:
