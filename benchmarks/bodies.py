@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
+from benchmarks.lineup_nulls import fitted_by_least_squares
 from service.arrays import Floats
 
 SHAPES = ("gaussian", "uniform", "clusters", "line", "heavy tails", "ties")
@@ -34,9 +35,8 @@ def draw(shape: str, n: int, seed: int = 0) -> Floats:
 
 def least_squares(points: Floats) -> Floats:
     """Fitted values and residuals."""
-    x, y = points[0], points[0] + points[1]
-    fitted = np.polyval(np.polyfit(x, y, 1), x)
-    return np.array([fitted, y - fitted])
+    plot = fitted_by_least_squares(points[0], points[0] + points[1])
+    return np.array([plot.x, plot.y])
 
 
 def as_columns(points: Floats, names: Sequence[str] = ("x", "y")) -> dict[str, list[float]]:
@@ -68,10 +68,9 @@ def as_png(points: Floats, dpi: float = 100) -> bytes:
     """matplotlib's scatterplot, on default axes."""
     from matplotlib.figure import Figure
 
-    figure, file = Figure(dpi=dpi), io.BytesIO()
+    figure = Figure(dpi=dpi)
     figure.subplots().scatter(*points)
-    figure.savefig(file, format="png")
-    return file.getvalue()
+    return written(lambda file: figure.savefig(file, format="png"))
 
 
 def written(write: Callable[[io.BytesIO], object]) -> bytes:

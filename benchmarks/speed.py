@@ -27,6 +27,7 @@ from benchmarks.tables import Row, print_table
 from benchmarks.timing import Client, Task, median_seconds
 from service.arrays import Floats
 from service.figures.options import Design
+from service.options import Extra
 
 SMALL, LARGE = 300, 10**6
 
@@ -94,11 +95,8 @@ def options(client: Client) -> Iterator[Row]:
         return ratio(partial(client.send, f"/v1/classify?{query}", body), plain, 100 if n == SMALL else 3)
 
     yield "Option", "300 residuals, plain requests", "100,000"
-    queries = "judge=mean judge=quantile kind=qq monitor=m include=shape include=forest include=points"
-    for query, more in (
-        *((query, "") for query in [*queries.split(), "include=diagnostics"]),
-        *(("", "reference"), ("unit=day", "day")),
-    ):
+    queries = ["judge=mean", "judge=quantile", "kind=qq", "monitor=m", *(f"include={name}" for name in get_args(Extra))]
+    for query, more in (dict.fromkeys(queries, "") | {"": "reference", "unit=day": "day"}).items():
         yield f"`{query or more}`", cell(query, more, SMALL), cell(query, more, 100_000)
 
 

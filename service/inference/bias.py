@@ -9,19 +9,18 @@ from service.arrays import Floats, Ints, kernel
 #: A sample that missed a long tail has a low mean and understates its own skewness, most of all when it is small.
 #: With this allowance centred lognormal errors stay within the false-alarm rate at every n.
 SKEW_ALLOWANCE = 4.0
-
-
 #: The same for fans of those errors, whose skewness shows only against neighbours, and there at 0.4 of its size.
 LOCAL_ALLOWANCE = 1.5
 
 
 @kernel
-def skewness(centred: Floats) -> float:
+def moments(values: Floats, centre: float) -> tuple[float, float]:
+    """The sum of squares and the skewness about `centre`."""
     second = third = 0.0
-    for value in centred:
-        second += value**2
-        third += value**3
-    return third / second * math.sqrt(len(centred) / second) if second > 1e-200 else 0.0
+    for value in values:
+        second += (value - centre) ** 2
+        third += (value - centre) ** 3
+    return second, third / second * math.sqrt(len(values) / second) if second > 1e-200 else 0.0
 
 
 @kernel
@@ -31,11 +30,11 @@ def mean_z(values: Floats, least_variance: float, may_fan: bool) -> float:
     With `may_fan` the values run from left to right, and their spread is free to change.
     """
     n, mean = len(values), values.mean()
-    centred = values - mean
-    t = n * mean / math.sqrt(max((centred * centred).sum() * n / (n - 1), least_variance, 1e-300))
-    local = LOCAL_ALLOWANCE * skewness(values[1:-1] - (values[:-2] + values[2:]) / 2) if may_fan else 0.0
+    squares, skewness = moments(values, mean)
+    t = n * mean / math.sqrt(max(squares * n / (n - 1), least_variance, 1e-300))
+    local = LOCAL_ALLOWANCE * moments(values[1:-1] - (values[:-2] + values[2:]) / 2, 0.0)[1] if may_fan else 0.0
     side = -math.copysign(1.0, t)
-    against = max(side * skewness(centred), side * local, 6 / n)
+    against = max(side * skewness, side * local, 6 / n)
     squared = min(t * t, 1e12) / (1 + 2 * SKEW_ALLOWANCE * against * min(abs(t), 1e6) / (3 * math.sqrt(n)))
     return math.copysign(math.sqrt((n - 1.5) * math.log1p(squared / (n - 1))), t)
 

@@ -84,12 +84,8 @@ def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], op
                 return fill("x", "residuals")
     if POINTS not in pairs:
         refuse(table, f"No column is clearly {' or '.join(role for role in pairs[0] if not matches(role))}")
-    loose = {
-        role: [name for name in table.find(*names) if name not in named.values() and table.type(name) != "text"]
-        for role, names in LOOSE_SPELLINGS.items()
-    }
-    if ERRORS in pairs and options.kind != "scatter" and all(len(found) == 1 for found in loose.values()):
-        return {role: found[0] for role, found in loose.items()} | (fill(*against) if options.kind != "qq" else {})
+    if ERRORS in pairs and options.kind != "scatter" and (loose := loosely_named(table, named)):
+        return loose | (fill(*against) if options.kind != "qq" else {})
     if options.kind == "qq":
         return fill("y") if matches("y") else {"y": by_type(table, named, 1)[0]}
     if matches("y") or matches("x"):
@@ -99,6 +95,19 @@ def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], op
     x, y = by_type(table, named, 2)
     x, y = (y, x) if x in matches("residuals") else (x, y)
     return {"x": x, "y": y}
+
+
+def loosely_named(table: Table, taken: Roles) -> Roles | None:
+    """The only response and the only prediction, by `LOOSE_SPELLINGS`."""
+    found = {
+        role: [name for name in table.find(*names) if name not in taken.values()]
+        for role, names in LOOSE_SPELLINGS.items()
+    }
+    # Telling a column's type reads it, which is wasted unless both roles have a candidate.
+    if not all(found.values()):
+        return None
+    found = {role: [name for name in names if table.type(name) != "text"] for role, names in found.items()}
+    return {role: names[0] for role, names in found.items()} if set(map(len, found.values())) == {1} else None
 
 
 def by_type(table: Table, taken: Roles, wanted: int) -> list[str]:
