@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.lineup_nulls import fitted_by_least_squares
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 
 SHAPES = ("gaussian", "uniform", "clusters", "line", "heavy tails", "ties")
 RESIDUALS = ("fitted", "residuals")

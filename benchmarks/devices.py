@@ -10,7 +10,7 @@ from functools import partial
 from benchmarks.bodies import as_json, draw
 from benchmarks.serving import serve
 from benchmarks.timing import Client, median_seconds
-from service.startup import curve, picture
+from plotsignal.startup import curve, picture
 
 ROUNDS = 15
 

@@ -28,25 +28,25 @@ DIVIDER = b"|||"
 def fuzz(reader: str, seconds: int, folder: Path) -> None:
     import atheris
 
-    from service.runtime import configure_libraries
+    from plotsignal.runtime import configure_libraries
 
     configure_libraries(threads=1)
     # First, since atheris would instrument all of the package, and numba cannot compile instrumented kernels.
-    import service.classify
-    import service.images  # noqa: F401
+    import plotsignal.classify
+    import plotsignal.readers.images  # noqa: F401
 
-    with atheris.instrument_imports(include=["service"]):
-        from service.inputs import arrow_table, cells, csv_table, times  # noqa: F401
-        from service.inputs.documents import read_document
-        from service.inputs.plots import read_plot
-        from service.web.tensors import read_tensors
+    with atheris.instrument_imports(include=["plotsignal"]):
+        from plotsignal.readers.documents import read_document
+        from plotsignal.readers.plots import read_plot
+        from plotsignal.readers.tables import arrow_table, cells, csv_table, times  # noqa: F401
+        from plotsignal.web.tensors import read_tensors
     import numpy as np
 
     from benchmarks.traffic import table, table_bodies, tensor_requests
-    from service.errors import InputError
-    from service.models import ModelStore
-    from service.options import Options, parse_options
-    from service.settings import Limits
+    from plotsignal.errors import InputError
+    from plotsignal.networks.store import ModelStore
+    from plotsignal.options import Options, parse_options
+    from plotsignal.settings import Limits
 
     limits, models = Limits(), ModelStore()
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.verdict.judge import residual_plot
-from service.arrays import Floats
-from service.inputs.plots import normal_quantiles
-from service.plot import Groups, Plot
+from plotsignal.arrays import Floats
+from plotsignal.plot import Groups, Plot
+from plotsignal.readers.plots import normal_quantiles
 
 Draw = Callable[[Generator, int], Plot]
 Sample = Callable[[Generator, int], Floats]

@@ -20,19 +20,19 @@ from benchmarks.lineup_nulls import CELLS, Draw, fitted_by_least_squares
 from benchmarks.tables import Row, print_table
 from benchmarks.verdict.judge import p_values, residual_plot, stream
 from benchmarks.verdict.studies import Record, found, read
-from service import images
-from service.arrays import Floats
-from service.figures.lineup import draw_lineup
-from service.inference.evidence import Evidence
-from service.inputs.json_table import json_table
-from service.inputs.plots import normal_quantiles
-from service.lineups import build, jury, power
-from service.lineups.evaluate import evaluate, rank_panels, weigh_panels
-from service.lineups.schemas import EvaluateOptions, Jury, LineupOptions
-from service.models import ModelStore
-from service.options import Options
-from service.plot import Plot
-from service.settings import Limits
+from plotsignal.arrays import Floats
+from plotsignal.inference.evidence import Evidence
+from plotsignal.lineups import build, jury, power
+from plotsignal.lineups.evaluate import evaluate, rank_panels, weigh_panels
+from plotsignal.lineups.schemas import EvaluateOptions, Jury, LineupOptions
+from plotsignal.networks.store import ModelStore
+from plotsignal.options import Options
+from plotsignal.plot import Plot
+from plotsignal.readers import images
+from plotsignal.readers.plots import normal_quantiles
+from plotsignal.readers.tables.json_table import json_table
+from plotsignal.render.lineup import draw_lineup
+from plotsignal.settings import Limits
 
 LIMITS = Limits()
 

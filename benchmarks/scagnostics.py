@@ -16,8 +16,8 @@ from scipy.spatial import Delaunay
 from scipy.stats import spearmanr
 
 from benchmarks.bodies import SHAPES, draw
-from service.plot import Plot
-from service.scagnostics import NAMES, measure
+from plotsignal.plot import Plot
+from plotsignal.scagnostics import NAMES, measure
 
 SIZES = (100, 300, 1_000, 10_000, 100_000, 1_000_000)
 

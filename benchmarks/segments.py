@@ -12,13 +12,13 @@ from numpy.random import Generator
 from benchmarks.verdict.judge import stream
 from benchmarks.verdict.monitoring import BATCH, REFERENCE, Fault, broken, plot_of
 from benchmarks.verdict.real_models import Log, logs
-from service.arrays import Floats, Ints
-from service.batch import BatchOptions, classify_batch
-from service.batch.schemas import Judged
-from service.inputs.documents import Document
-from service.models import ModelStore
-from service.plot import Plot
-from service.settings import Limits
+from plotsignal.arrays import Floats, Ints
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
+from plotsignal.readers.documents import Document
+from plotsignal.search import BatchOptions, classify_batch
+from plotsignal.search.schemas import Judged
+from plotsignal.settings import Limits
 
 SEGMENTS = 40
 #: A shift and a tilt, each of half a local standard deviation in the mean square.

@@ -79,7 +79,7 @@ def free_port() -> int:
 
 @contextmanager
 def serve(
-    command: Sequence[str | Path] = (sys.executable, "-m", "service"),
+    command: Sequence[str | Path] = (sys.executable, "-m", "plotsignal"),
     cwd: Path = CHECKOUT,
     port: int | None = None,
     **settings: object,

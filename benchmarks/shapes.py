@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from service.inference.forest import forest_signal
-from service.inference.shape import classify_shape
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.networks.forest import forest_signal
+from plotsignal.networks.shape import classify_shape
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
 from training.shapes.simulate import DEPENDENT, LABELS, shuffled, standard, varied
 
 SEED = 2019

@@ -25,9 +25,9 @@ from benchmarks.bodies import FORMATS, INFER, RESIDUALS, SHAPES, as_columns, as_
 from benchmarks.serving import megabytes, serve
 from benchmarks.tables import Row, print_table
 from benchmarks.timing import Client, Task, median_seconds
-from service.arrays import Floats
-from service.figures.options import Design
-from service.options import Extra
+from plotsignal.arrays import Floats
+from plotsignal.options import Extra
+from plotsignal.render.options import Design
 
 SMALL, LARGE = 300, 10**6
 
@@ -138,7 +138,7 @@ def command_line(client: Client) -> Iterator[Row]:
             ("One PNG", bodies.as_png(draw("gaussian", SMALL)), 1),
         ):
             (file := Path(folder, "plot")).write_bytes(body)
-            command = [sys.executable, "-m", "service", "classify", *[str(file)] * count]
+            command = [sys.executable, "-m", "plotsignal", "classify", *[str(file)] * count]
             yield name, f"{median_seconds([partial(subprocess.run, command, capture_output=True)], 3)[0]:.2f} s"
 
 

@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 
 from benchmarks.bodies import INFER, written
-from service.plot import Plot
-from service.startup import picture
-from service.web.tensors import HEADER_LENGTH, LENGTH_PREFIX
+from plotsignal.plot import Plot
+from plotsignal.startup import picture
+from plotsignal.web.tensors import HEADER_LENGTH, LENGTH_PREFIX
 
 SPLINTERS = (b"", b",", b"\n", b'"', b"[", b"}", b"NaN", b"1e999", b"null", b"-", b"\0", b"\xff", b"\\ud800", b";")
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from service.runtime import configure_libraries
+from plotsignal.runtime import configure_libraries
 
 configure_libraries(threads=1)
 # The tests are of the defaults.
@@ -17,7 +17,7 @@ for name in [name for name in os.environ if name.startswith("PLOTSIGNAL_")]:
 
 @pytest.fixture(scope="session")
 def models():
-    from service.models import ModelStore
+    from plotsignal.networks.store import ModelStore
 
     return ModelStore()
 
@@ -25,8 +25,8 @@ def models():
 @pytest.fixture(scope="session")
 def make_client(models):
     """Builds an in-process client of an application with the given settings."""
-    from service.settings import Settings
-    from service.web.app import create_app
+    from plotsignal.settings import Settings
+    from plotsignal.web.app import create_app
 
     return lambda **settings: create_app(Settings(**settings), models).test_client()
 

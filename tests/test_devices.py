@@ -5,12 +5,11 @@ import onnx
 import pytest
 
 from benchmarks.serving import serve
-from model_store import BUNDLED
-from service.classify import classify
-from service.models import CPU_ONLY, ModelError, ModelStore
-from service.options import Options
-from service.settings import Limits, Settings
-from service.startup import choose_device, curve, open_models
+from plotsignal.classify import classify
+from plotsignal.networks.store import CPU_ONLY, ModelError, ModelStore
+from plotsignal.options import Options
+from plotsignal.settings import BUNDLED, Limits, Settings
+from plotsignal.startup import choose_device, curve, open_models
 
 #: Operators for which onnxruntime's CUDA provider has a float kernel at opset 17. Check a new one against its
 #: docs/OperatorKernels.md before adding it. Constants become initialisers, and need no kernel.
@@ -48,8 +47,8 @@ def test_a_session_that_quietly_lands_on_the_cpu_is_noticed(device, monkeypatch)
     """The GPU build offers CUDA on any machine, and then gives a CPU session without an error."""
     if device == "cuda":
         pytest.skip("this machine has a GPU")
-    monkeypatch.setattr("service.models.load_cuda", lambda: None)
-    monkeypatch.setattr("service.startup.has_cuda_build", lambda: True)
+    monkeypatch.setattr("plotsignal.networks.store.load_cuda", lambda: None)
+    monkeypatch.setattr("plotsignal.startup.has_cuda_build", lambda: True)
     with pytest.raises(ModelError):
         ModelStore(device="cuda")
     assert open_models(Settings(device="auto"), threads=1).device == "cpu"

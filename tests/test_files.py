@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from service import files
-from service.settings import Settings
-from service.startup import curve, picture
+from plotsignal.cli import files
+from plotsignal.settings import Settings
+from plotsignal.startup import curve, picture
 
 DELIVERIES = Path(__file__).parents[1] / "examples" / "deliveries.csv"
-COMMAND = [sys.executable, "-m", "service", "classify"]
+COMMAND = [sys.executable, "-m", "plotsignal", "classify"]
 
 
 @pytest.fixture
@@ -97,6 +97,6 @@ def test_a_closed_pipe_is_an_error_and_a_quiet_one():
 
 
 def test_a_crash_is_no_signal():
-    script = "import sys; from service import cli; cli.classify = lambda *_: 1 / 0; sys.exit(cli.main(['classify']))"
+    script = "import plotsignal.cli.main as cli; cli.classify = lambda *_: 1 / 0; exit(cli.main(['classify']))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=DELIVERIES.parents[1])
     assert (done.returncode, b"ZeroDivisionError" in done.stderr) == (2, True)

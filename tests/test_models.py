@@ -4,8 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
-from model_store import BUNDLED
-from service.models import Model, ModelError, ModelStore, checksum
+from plotsignal.networks.store import Model, ModelError, ModelStore, checksum
+from plotsignal.settings import BUNDLED
 
 NAMES = sorted(path.parent.name for path in BUNDLED.glob("*/manifest.json"))
 

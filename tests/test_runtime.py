@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from service.cli import main
-from service.runtime import available_cpus, private_folder
+from plotsignal.cli.main import main
+from plotsignal.runtime import available_cpus, private_folder
 
 
 @pytest.mark.parametrize(

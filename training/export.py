@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from service.models import Manifest, checksum, open_session, shapes
+from plotsignal.networks.store import Manifest, checksum, open_session, shapes
 
 Arrays = Mapping[str, NDArray[Any]]
 

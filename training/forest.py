@@ -9,11 +9,11 @@ from skl2onnx import convert_sklearn
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.ensemble import RandomForestRegressor
 
-from model_store import BUNDLED
-from service.arrays import Singles
-from service.inference.forest import MAX_POINTS, rank_scagnostics
-from service.plot import Plot
-from service.scagnostics import NAMES
+from plotsignal.arrays import Singles
+from plotsignal.networks.forest import MAX_POINTS, rank_scagnostics
+from plotsignal.plot import Plot
+from plotsignal.scagnostics import NAMES
+from plotsignal.settings import BUNDLED
 from training.draws import log_uniform
 from training.export import seal
 from training.shapes.simulate import DEPENDENT, standard, varied

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.images.samples import MAX_PIXELS, Sample, read_samples
-from service.errors import Unusable
-from service.images import read_panels
-from service.inference import prepare, weigh
-from service.inference.evidence import Criteria
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.errors import Unusable
+from plotsignal.inference import prepare, weigh
+from plotsignal.inference.evidence import Criteria
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
+from plotsignal.readers.images import read_panels
 
 VERDICTS = {"null": "False alarms", "clear": "Clear signals found", "borderline": "Borderline signals found"}
 

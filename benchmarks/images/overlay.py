@@ -10,9 +10,9 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from benchmarks.images.samples import MAX_PIXELS
-from service.images import read_panels
-from service.images.decode import decode
-from service.models import ModelStore
+from plotsignal.networks.store import ModelStore
+from plotsignal.readers.images import read_panels
+from plotsignal.readers.images.decode import decode
 
 TILE = (640, 480)
 

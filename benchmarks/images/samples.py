@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse.csgraph import maximum_bipartite_matching
 from scipy.spatial import KDTree
 
-from service.arrays import Floats
-from service.plot import Kind
+from plotsignal.arrays import Floats
+from plotsignal.plot import Kind
 
 MAX_PIXELS = 40_000_000
 OVERLAPS = ("low", "middle", "high")

@@ -9,7 +9,7 @@ from benchmarks import shapes
 from benchmarks.verdict import false_alarms, power, readings, studies
 from benchmarks.verdict.designs import SIMON_TIBSHIRANI, UNSEEN
 from benchmarks.verdict.peers import PEERS
-from service.models import ModelStore
+from plotsignal.networks.store import ModelStore
 
 PARTS = ("power", "readings", "studies", "shapes", "nulls")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 
 Points = tuple[Floats, Floats]
 Design = Callable[[Generator, int, float], Points]

@@ -8,8 +8,8 @@ from scipy import stats
 
 from benchmarks.verdict.judge import p_values, stream
 from benchmarks.verdict.null_cells import Cell, cells
-from service.arrays import Floats
-from service.models import ModelStore
+from plotsignal.arrays import Floats
+from plotsignal.networks.store import ModelStore
 
 SIZES = (10, 30, 100, 1000, 100_000)
 #: The most false alarms allowed at each alpha.

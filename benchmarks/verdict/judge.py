@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
-from service.inference import prepare, weigh
-from service.inference.evidence import Criteria, Evidence
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.inference import prepare, weigh
+from plotsignal.inference.evidence import Criteria, Evidence
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
 
 DEFAULTS = Criteria()
 

@@ -10,10 +10,10 @@ from scipy import special, stats
 
 from benchmarks.verdict.judge import DEFAULTS, judge, residual_plot, stream
 from benchmarks.verdict.real_models import Log, forecast, logs, panel
-from service.arrays import Floats, Ints
-from service.inference.case import FEWEST_COMPARED
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats, Ints
+from plotsignal.inference.case import FEWEST_COMPARED
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
 
 BATCH, REFERENCE = 500, 5000
 

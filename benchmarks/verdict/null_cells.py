@@ -9,9 +9,9 @@ from numpy.random import Generator
 from scipy import special, stats
 
 from benchmarks.verdict.judge import DEFAULTS, residual_plot
-from service.arrays import Floats
-from service.inference.evidence import Criteria
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.inference.evidence import Criteria
+from plotsignal.plot import Plot
 
 Law = Callable[[Generator, int], Floats]
 

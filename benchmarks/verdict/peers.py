@@ -8,7 +8,7 @@ from statsmodels.api import OLS, add_constant
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from benchmarks.verdict.power import Statistic
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 
 
 def reset_p(x: Floats, y: Floats) -> float:

@@ -8,9 +8,9 @@ from scipy import stats
 
 from benchmarks.verdict.designs import NOISE_LEVELS, QQ_ALTERNATIVES, Design, Points, linear_design
 from benchmarks.verdict.judge import p_values, stream
-from service.arrays import Floats
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
 
 #: Grows with the evidence.
 Statistic = Callable[[Floats, Floats], float]

@@ -7,9 +7,9 @@ from numpy.random import Generator
 
 from benchmarks.verdict.designs import SIMON_TIBSHIRANI, UNSEEN
 from benchmarks.verdict.judge import DEFAULTS, judge, residual_plot, stream
-from service.arrays import Floats
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
 from training.points.odds import calibration_mix
 
 SIZES = (30, 300, 3000)

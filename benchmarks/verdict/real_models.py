@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
-from service.arrays import Floats, Ints
+from plotsignal.arrays import Floats, Ints
 
 TRAINING_ROWS = 4000
 

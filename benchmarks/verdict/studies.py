@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.verdict.judge import p_values, residual_plot
-from service.arrays import Floats
-from service.models import ModelStore
+from plotsignal.arrays import Floats
+from plotsignal.networks.store import ModelStore
 
 Record = dict[str, Any]
 

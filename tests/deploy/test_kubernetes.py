@@ -4,8 +4,8 @@ import sys
 import yaml
 
 from benchmarks.serving import CHECKOUT
-from service.settings import Settings
-from service.web.server import GRACE_SECONDS
+from plotsignal.settings import Settings
+from plotsignal.web.server import GRACE_SECONDS
 
 FILES = sorted((CHECKOUT / "deploy" / "kubernetes").glob("*.yaml"))
 OBJECTS = {found["kind"]: found for found in (yaml.safe_load(file.read_text()) for file in FILES)}

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from service.errors import TooLarge, Unreadable, Unsupported
-from service.images import looks_like_image
-from service.images.decode import decode
+from plotsignal.errors import TooLarge, Unreadable, Unsupported
+from plotsignal.readers.images import looks_like_image
+from plotsignal.readers.images.decode import decode
 
 FORMATS = ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"]
 #: White, with a grey block at the top left.

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from service.images.peaks import find_peaks
-from service.images.ties import restore_ties
+from plotsignal.readers.images.peaks import find_peaks
+from plotsignal.readers.images.ties import restore_ties
 
 
 def test_a_peak_is_placed_at_its_centroid():

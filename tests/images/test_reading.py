@@ -6,8 +6,8 @@ from matplotlib import style
 from PIL import Image
 from scipy.spatial import KDTree
 
-from service.errors import Unusable
-from service.images import read_panels, read_plot
+from plotsignal.errors import Unusable
+from plotsignal.readers.images import read_panels, read_plot
 
 LIMIT = 40_000_000
 X, Y = np.random.default_rng(1).uniform(size=(2, 120))

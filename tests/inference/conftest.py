@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from service.inference import prepare, weigh
-from service.inference.evidence import Criteria
+from plotsignal.inference import prepare, weigh
+from plotsignal.inference.evidence import Criteria
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from benchmarks.shapes import forest_alarms
-from service.inference.forest import forest_signal
-from service.plot import Plot
+from plotsignal.networks.forest import forest_signal
+from plotsignal.plot import Plot
 from tests.scagnostics.degenerate import DEGENERATE, plot_of
 from training.shapes.simulate import LABELS, standard, varied
 

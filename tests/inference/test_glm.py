@@ -3,7 +3,7 @@ import pytest
 import statsmodels.api as sm
 
 from benchmarks.verdict.judge import residual_plot
-from service.inference.glm import on_response_scale
+from plotsignal.residuals.glm import on_response_scale
 
 
 def fit(rng, family, bend=0.0, n=600):

@@ -5,10 +5,10 @@ import pytest
 from scipy.special import ndtri
 
 from benchmarks.bodies import as_png, draw
-from service.images import read_plot
-from service.inference import prepare, weigh
-from service.inference.evidence import Criteria
-from service.plot import Plot, Reading
+from plotsignal.inference import prepare, weigh
+from plotsignal.inference.evidence import Criteria
+from plotsignal.plot import Plot, Reading
+from plotsignal.readers.images import read_plot
 
 NO_COVERS = np.empty((0, 4))
 

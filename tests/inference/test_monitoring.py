@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.verdict.judge import judge, residual_plot
-from service.errors import Unusable
-from service.inference.evidence import Criteria
+from plotsignal.errors import Unusable
+from plotsignal.inference.evidence import Criteria
 
 
 def flawed(rng, n, lean=1.0, binary=False):

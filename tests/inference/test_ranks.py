@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from service.inference.effect import dependence
-from service.inference.ranks import rank
-from service.inference.raster import draw_ranks, position, rescaled, shares_at
-from service.plot import Plot
+from plotsignal.networks.raster import draw_ranks, position, rescaled, shares_at
+from plotsignal.plot import Plot
+from plotsignal.stats.effect import dependence
+from plotsignal.stats.ranks import rank
 
 
 @pytest.mark.parametrize("levels", [2, 7, 10**9])

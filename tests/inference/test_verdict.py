@@ -5,9 +5,9 @@ import pytest
 from scipy import special
 
 from benchmarks.verdict.judge import judge, residual_plot
-from service.errors import Unusable
-from service.inference.evidence import Criteria
-from service.plot import Plot
+from plotsignal.errors import Unusable
+from plotsignal.inference.evidence import Criteria
+from plotsignal.plot import Plot
 
 LARGE = 200_000
 

@@ -6,14 +6,14 @@ from scipy import stats
 
 from benchmarks import lineup_nulls as cells
 from benchmarks.verdict.judge import residual_plot
-from service.inputs.plots import normal_quantiles
-from service.lineups import laws
-from service.lineups.build import hide
-from service.lineups.grain import grain_of
-from service.lineups.schemas import LineupOptions
-from service.lineups.stripes import fit_stripes
-from service.plot import Plot
-from service.settings import Limits
+from plotsignal.lineups import laws
+from plotsignal.lineups.build import hide
+from plotsignal.lineups.grain import grain_of
+from plotsignal.lineups.schemas import LineupOptions
+from plotsignal.lineups.stripes import fit_stripes
+from plotsignal.plot import Plot
+from plotsignal.readers.plots import normal_quantiles
+from plotsignal.settings import Limits
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from service.plot import Plot
+from plotsignal.plot import Plot
 
 X, NOISE = np.random.default_rng(0).normal(size=(2, 200))
 Y = X + NOISE

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from service.scagnostics import NAMES, graphs, measure
+from plotsignal.scagnostics import NAMES, graphs, measure
 from tests.scagnostics.degenerate import DEGENERATE, STEPS, X, Y, plot_of
 
 # Simulated sets, with the values of the R package scagnostics 0.2-6.

@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import ConvexHull, Delaunay, distance_matrix
 
-from service.scagnostics.tree import choose_vertices, peel, spanning_tree
-from service.scagnostics.triangulation import list_triangles, update_mesh
+from plotsignal.scagnostics.tree import choose_vertices, peel, spanning_tree
+from plotsignal.scagnostics.triangulation import list_triangles, update_mesh
 
 
 def triangles_of(mesh, vertices):

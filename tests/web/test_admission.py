@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
-from service.settings import Settings
-from service.web.admission import LIGHT_BYTES, Admission, Busy, Lane, Ticket, hold
+from plotsignal.settings import Settings
+from plotsignal.web.admission import LIGHT_BYTES, Admission, Busy, Lane, Ticket, hold
 
 
 def test_a_lane_serves_in_order_of_arrival(eventually):

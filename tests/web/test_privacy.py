@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from service.web.app import GROUPS
+from plotsignal.web.app import GROUPS
 
 OPEN = {"/health/live", "/health/ready", "/v2/health/live", "/v2/health/ready", "/v2/models/plotsignal/ready"}
 
@@ -42,11 +42,11 @@ def test_the_log_is_json_with_ids_and_without_data(server):
 
 
 def test_a_fault_is_logged_by_its_place_and_not_its_message(client, bodies, monkeypatch, capsys):
-    monkeypatch.setattr("service.classify.classify", lambda *arguments: float("SECRET"))
+    monkeypatch.setattr("plotsignal.classify.classify", lambda *arguments: float("SECRET"))
     response = client.post("/v1/classify", data=bodies["null"])
     log = capsys.readouterr().err
     fault = json.loads(log.splitlines()[0])
     assert (response.status_code, fault["exception"]) == (500, "ValueError")
     assert fault["request_id"] == response.headers["X-Request-Id"]
-    assert any(frame.startswith("service.web.routes.classify:") for frame in fault["stack"])
+    assert any(frame.startswith("plotsignal.web.routes.classify:") for frame in fault["stack"])
     assert "SECRET" not in log + response.text

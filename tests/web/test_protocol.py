@@ -8,7 +8,7 @@ import pytest
 import tritonclient.http as triton
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
-from service.startup import curve, picture
+from plotsignal.startup import curve, picture
 
 INFER = "/v2/models/plotsignal/infer"
 PLOT = curve(200)

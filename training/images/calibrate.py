@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from model_store import BUNDLED
-from service.arrays import Floats
-from service.errors import Unusable
-from service.images import read_plot
-from service.inference import prepare, weigh
-from service.inference.evidence import Criteria
-from service.inference.images import repaired
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.errors import Unusable
+from plotsignal.inference import prepare, weigh
+from plotsignal.inference.evidence import Criteria
+from plotsignal.inference.images import repaired
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
+from plotsignal.readers.images import read_plot
+from plotsignal.settings import BUNDLED
 from training.export import seal
 
 #: The table goes through these two tail chances, and straight on beyond.

@@ -11,7 +11,7 @@ import skia
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.images.scene import Box
 
 Colour = tuple[int, int, int]

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from scipy import stats
 from scipy.special import ndtri
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images.scene import pick
 

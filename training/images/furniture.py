@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance
 from training.images.canvas import Canvas, Colour, Marker
 from training.images.looks import DASHES, Theme, blend, colour_map, colour_on, number_labels, phrase

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageFilter
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images import furniture, others
 from training.images.canvas import Canvas, Colour, Marker, typefaces

@@ -8,9 +8,9 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
-from service.arrays import Floats, Singles
-from service.images.ink import OVERVIEW_SIDE, Pixels, overview, overview_paper, paper_colour, to_ink
-from service.images.layout import CORE
+from plotsignal.arrays import Floats, Singles
+from plotsignal.readers.images.ink import OVERVIEW_SIDE, Pixels, overview, overview_paper, paper_colour, to_ink
+from plotsignal.readers.images.layout import CORE
 from training.draws import chance
 from training.images.networks import Detector, Layout
 from training.images.scene import Box, Scene, pick

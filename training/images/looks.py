@@ -7,7 +7,7 @@ import matplotlib
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images.canvas import OUTLINES, SPOKES, Colour, Marker
 from training.images.scene import pick

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images.canvas import OUTLINES, Canvas, Colour, Marker
 from training.images.looks import DASHES, Theme, blend, colour_map, phrase

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from service.arrays import Floats
-from service.images.decode import decode
+from plotsignal.arrays import Floats
+from plotsignal.readers.images.decode import decode
 
 #: Left, top, right, bottom, in pixels.
 Box = tuple[float, float, float, float]

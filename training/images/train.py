@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from model_store import BUNDLED
+from plotsignal.settings import BUNDLED
 from training.draws import chance
 from training.export import export_network, seal
 from training.images.generator import degrade, random_scene

@@ -10,9 +10,9 @@ import torch
 from numpy.random import Generator
 from torch import nn
 
-from model_store import BUNDLED
-from service.inference.profiles import CHANNELS
-from service.models import ModelStore
+from plotsignal.networks.store import ModelStore
+from plotsignal.settings import BUNDLED
+from plotsignal.stats.profiles import CHANNELS
 from training.export import export_network, seal
 from training.points import examples, nulls, odds, patterns, profile, qq, residual
 from training.points.networks import Scorer

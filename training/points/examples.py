@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats, Singles
-from service.inference.alignment import draw_aligned
-from service.inference.ranks import rank
-from service.inference.raster import draw_ranks, log_size
-from service.plot import Plot
+from plotsignal.arrays import Floats, Singles
+from plotsignal.networks.alignment import draw_aligned
+from plotsignal.networks.raster import draw_ranks, log_size
+from plotsignal.plot import Plot
+from plotsignal.stats.ranks import rank
 from training.points import fits, signals
 from training.points.laws import sample_size
 

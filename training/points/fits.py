@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import log_uniform
 from training.points import laws
 from training.points.laws import Law, pick

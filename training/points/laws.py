@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import log_uniform
 
 Law = Callable[[Generator, int], Floats]

@@ -7,8 +7,8 @@ import torch
 from scipy.special import ndtri
 from torch import Tensor, nn
 
-from service.arrays import Floats
-from service.inference.raster import COLUMNS, ROWS, node_shares, shares_at
+from plotsignal.arrays import Floats
+from plotsignal.networks.raster import COLUMNS, ROWS, node_shares, shares_at
 
 SCORES, WAVES, RAW_WAVES, CYCLES = 8, 28, 12, 28
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
-from service.models import open_session
+from plotsignal.arrays import Floats
+from plotsignal.networks.store import open_session
 from training.points.examples import Example, simulate
 
 Draw = Callable[[Generator, int], Example]

@@ -7,17 +7,17 @@ from numpy.random import Generator
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from service.arrays import Floats
-from service.inference import prepare
-from service.inference.calibration import odds_terms
-from service.inference.effect import dependence
-from service.inference.evidence import Criteria
-from service.inference.examine import examine
-from service.inference.passes import run_together
-from service.inference.ranks import rank
-from service.inference.verdict import at_least_as_seen, chance_of_reaching
-from service.models import ModelStore
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.inference import prepare
+from plotsignal.inference.evidence import Criteria
+from plotsignal.inference.examine import examine
+from plotsignal.inference.passes import run_together
+from plotsignal.inference.verdict import at_least_as_seen, chance_of_reaching
+from plotsignal.networks.calibration import odds_terms
+from plotsignal.networks.store import ModelStore
+from plotsignal.plot import Plot
+from plotsignal.stats.effect import dependence
+from plotsignal.stats.ranks import rank
 from training.points.signals import draw_signal
 
 SIZES = (10, 30, 100, 300, 1000, 3000)

@@ -7,11 +7,11 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from service.arrays import Floats
-from service.inference.effect import dependence
-from service.inference.pattern import SIDE, STRIPS, pattern_inputs
-from service.inference.ranks import rank
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.networks.pattern import SIDE, STRIPS, pattern_inputs
+from plotsignal.plot import Plot
+from plotsignal.stats.effect import dependence
+from plotsignal.stats.ranks import rank
 from training.draws import log_uniform
 from training.points import clouds, curves, fits, laws, signals
 from training.points.examples import Example, simulate

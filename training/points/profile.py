@@ -5,7 +5,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from service.inference.profiles import CHANNELS, HAAR, RANK_SCORES, STRIPS
+from plotsignal.stats.profiles import CHANNELS, HAAR, RANK_SCORES, STRIPS
 from training.draws import log_uniform
 from training.points import curves
 from training.points.examples import Example

@@ -5,8 +5,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from service.arrays import Floats
-from service.inference.normality import NODES, qq_inputs, standard_sample
+from plotsignal.arrays import Floats
+from plotsignal.networks.normality import NODES, qq_inputs, standard_sample
 from training.draws import log_uniform
 from training.points.examples import Example
 from training.points.laws import pick

@@ -8,8 +8,8 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from service.arrays import Floats
-from service.inference.raster import COLUMNS, ROWS
+from plotsignal.arrays import Floats
+from plotsignal.networks.raster import COLUMNS, ROWS
 from training.draws import log_uniform
 from training.points import fits, laws, nulls
 from training.points.examples import Example, of_residuals, simulate, sound_fit

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import log_uniform
 from training.points import curves, laws
 from training.points.clouds import CLOUDS, weakened

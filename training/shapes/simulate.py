@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from service.arrays import Floats
-from service.plot import Plot
+from plotsignal.arrays import Floats
+from plotsignal.plot import Plot
 from training.draws import log_uniform
 
 INDEPENDENT = ("uniform", "spherical", "stripe", "sparse")

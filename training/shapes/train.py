@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import nn
 
-from model_store import BUNDLED
-from service.arrays import Ints, Singles
-from service.inference.shape import PIXELS, draw_shape
+from plotsignal.arrays import Ints, Singles
+from plotsignal.networks.shape import PIXELS, draw_shape
+from plotsignal.settings import BUNDLED
 from training.draws import log_uniform
 from training.export import export_network, seal
 from training.shapes.simulate import LABELS, standard, varied

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from service.arrays import Floats
+from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images.looks import WHITE, colour_on, phrase
 from training.images.scene import Box, pick

@@ -1,0 +1,123 @@
+"""What the service answers. `openapi.yaml` is exported from these schemas."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from plotsignal.inference.evidence import Judge, Pattern
+from plotsignal.plot import Kind, Notice
+
+
+def extra(description: str) -> Any:
+    """A field that is left out of the answer unless it has a value."""
+    return Field(None, description=description, exclude_if=lambda value: value is None)
+
+
+class Features(BaseModel):
+    """The nine scagnostics, each from 0 to 1, and Pearson's correlation."""
+
+    outlying: float
+    skewed: float
+    clumpy: float
+    sparse: float
+    striated: float
+    convex: float
+    skinny: float
+    stringy: float
+    monotonic: float
+    correlation: float
+
+
+class Probabilities(BaseModel):
+    """The chances of structure and of none, from even prior odds. They sum to 1."""
+
+    signal: float
+    null: float
+
+
+class Input(BaseModel):
+    """How the request was read."""
+
+    source: Literal["points", "image"]
+    kind: Kind
+    judge: Judge | None = Field(description="What the residuals were judged by; null where none were judged.")
+    n: int = Field(description="Points used.")
+    dropped: int = Field(description="Rows left out for a missing or infinite value.")
+    columns: dict[str, str] = Field(description="From each role to the column that filled it.")
+
+
+class ModelUsed(BaseModel):
+    version: str
+    device: str
+
+
+class Shape(BaseModel):
+    label: str
+    probabilities: dict[str, float]
+
+
+class Points(BaseModel):
+    x: list[float]
+    y: list[float]
+
+
+class Test(BaseModel):
+    name: str
+    statistic: float
+    p_value: float
+
+
+class Outlier(BaseModel):
+    row: int | None = Field(description="Counted from 1, below the header. Null for an image.")
+    x: float | str
+    y: float
+    t: float = Field(description="The externally studentised residual.")
+    p_adjusted: float = Field(description="Its p-value, times the number of points.")
+
+
+class BoxCox(BaseModel):
+    power: float = Field(description="From -2 to 2. 1 leaves the response as it is, and 0 is its logarithm.")
+    interval: tuple[float, float]
+
+
+class Diagnostics(BaseModel):
+    """What classical statistics makes of a least-squares line through the plot. What does not apply is null."""
+
+    slope: Test | None
+    reset: Test | None
+    breusch_pagan: Test | None
+    normality: Test | None
+    lack_of_fit: Test | None = Field(description="Where values of x repeat.")
+    outliers: list[Outlier] = Field(description="The ten worst, at most.")
+    outlier_count: int
+    box_cox: BoxCox | None = Field(description="Where the response is known and positive.")
+    distance_correlation: float | None
+    stringy: float | None = Field(description="The spanning tree's diameter over its length.")
+    advice: str = Field(description="What to try next.")
+
+
+class Measurement(BaseModel):
+    """A plot's features, without a verdict."""
+
+    features: Features | None = Field(description="Null when the predictions are constant.")
+    input: Input
+
+
+class Answer(BaseModel):
+    """Whether a plot shows structure."""
+
+    verdict: Literal["signal", "null"]
+    signal: bool = Field(description="Whether the verdict is `signal`.")
+    probabilities: Probabilities
+    p_value: float = Field(description="How often a null plot scores as high.")
+    p_adjusted: float | None = extra("The p-value adjusted for the other plots of a batch. The verdict then uses it.")
+    effect_size: float = Field(description="From 0 to 1; the size of the correlation, for a Gaussian line.")
+    pattern: Pattern
+    features: Features | None = Field(description="Null when the predictions are constant.")
+    input: Input
+    model: ModelUsed
+    warnings: list[Notice]
+    shape: Shape | None = extra("With `include=shape`: the likeliest of 14 shapes.")
+    forest: Probabilities | None = extra("With `include=forest`: the opinion of a random forest on the features.")
+    points: Points | None = extra("With `include=points`: the points judged. An image's are in its pixels, y down.")
+    diagnostics: Diagnostics | None = extra("With `include=diagnostics`: classical tests, outliers and advice.")

@@ -1,0 +1,1 @@
+"""The `plotsignal` command."""

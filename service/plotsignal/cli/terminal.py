@@ -1,0 +1,119 @@
+"""Answers as a table for people. File names and labels are the user's text, and must not drive the terminal."""
+
+import shutil
+import sys
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+from plotsignal.answers import Answer
+from plotsignal.plot import Notice
+from plotsignal.search.schemas import BatchAnswer, Refusal, Refused
+
+Outcome: TypeAlias = Answer | BatchAnswer | Refusal
+
+HEADINGS = ("file", "plot", "verdict", "pattern", "p", "p adjusted", "effect", "points")
+FIGURES = HEADINGS[4:]
+LONGEST_LABEL = 60
+
+
+class Row(NamedTuple):
+    #: Under their headings. A row without a verdict only carries notes.
+    cells: dict[str, str]
+    notes: Sequence[str] = ()
+
+
+def rows_of(file: str, outcome: Outcome) -> list[Row]:
+    if isinstance(outcome, Refusal):
+        return [Row({"file": file, "verdict": "error"})]
+    if isinstance(outcome, Answer):
+        return [answer_row(file, plotted(outcome), outcome)]
+    rows = []
+    for result in outcome.results:
+        label = str(result.id) or "(no label)"
+        label = label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 3]}..."
+        if isinstance(result, Refused):
+            rows.append(Row({"file": file, "plot": label, "verdict": "error"}, [result.error.detail]))
+        else:
+            rows.append(answer_row(file, label, result))
+    return [*rows, Row({"file": file}, details(outcome.warnings))]
+
+
+def answer_row(file: str, label: str, answer: Answer) -> Row:
+    cells = {
+        "file": file,
+        "plot": label,
+        "verdict": answer.verdict,
+        "pattern": answer.pattern if answer.signal else "",
+        "p": f"{answer.p_value:.2g}",
+        "p adjusted": "" if answer.p_adjusted is None else f"{answer.p_adjusted:.2g}",
+        "effect": f"{answer.effect_size:.2f}",
+        "points": f"{answer.input.n:,}",
+    }
+    dropped = [f"Rows dropped for a missing or infinite value: {answer.input.dropped:,}."] * bool(answer.input.dropped)
+    return Row(cells, [*dropped, *details(answer.warnings)])
+
+
+def plotted(answer: Answer) -> str:
+    """Which columns were chosen, as `y~x`."""
+    columns = answer.input.columns
+    if answer.input.source == "image":
+        return "image"
+    y = columns.get("residuals", columns.get("y", "residuals"))
+    if answer.input.kind == "qq":
+        return f"{y}~normal"
+    return f"{y}~{next(columns[role] for role in ('x', 'y_pred', 'fitted') if role in columns)}"
+
+
+def details(warnings: Sequence[Notice]) -> list[str]:
+    return [warning.detail for warning in warnings]
+
+
+def report(rows: Sequence[Row]) -> str:
+    """The table, without its empty columns, and below it the warnings and errors."""
+    judged = [row.cells for row in rows if "verdict" in row.cells]
+    headings = [heading for heading in HEADINGS if any(cells.get(heading) for cells in judged)]
+    table = [headings, *([inert(cells.get(heading, "")) for heading in headings] for cells in judged)]
+    widths = [max(map(width, column)) for column in zip(*table, strict=True)]
+
+    def padded(cell: str, heading: str, room: int) -> str:
+        gap = " " * (room - width(cell))
+        return gap + cell if heading in FIGURES else cell + gap
+
+    lines = ["  ".join(map(padded, cells, headings, widths)).rstrip() for cells in table]
+    notes = [
+        inert(": ".join([*(row.cells[heading] for heading in HEADINGS[:2] if heading in row.cells), note]))
+        for row in rows
+        for note in row.notes
+    ]
+    return "\n".join([*lines, *[""] * bool(notes), *notes])
+
+
+@contextmanager
+def progress(done: int, total: int, file: str, shown: bool) -> Iterator[None]:
+    """A line that is wiped afterwards in a terminal, and kept in a log."""
+    line = f"[{done + 1}/{total}] {inert(file)}"
+    wiped = shown and sys.stderr.isatty()
+    if wiped:
+        print(line[: shutil.get_terminal_size().columns - 1], end="", file=sys.stderr, flush=True)
+    elif shown:
+        print(line, file=sys.stderr)
+    try:
+        yield
+    finally:
+        if wiped:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def complain(message: str) -> None:
+    print(f"plotsignal: {inert(message)}", file=sys.stderr)
+
+
+def inert(text: str) -> str:
+    """With escapes for control characters, line breaks and marks that reverse the text."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -1,0 +1,66 @@
+"""Puts together the `diagnostics` field of an answer."""
+
+import numpy as np
+
+from plotsignal.answers import Answer, Diagnostics, Outlier
+from plotsignal.arrays import Floats
+from plotsignal.diagnostics import classical, measures
+from plotsignal.diagnostics.advice import advise
+from plotsignal.inference.case import is_constant
+from plotsignal.networks.alignment import standardised
+from plotsignal.networks.raster import rescaled
+from plotsignal.plot import Plot
+
+MOST_OUTLIERS = 10
+
+
+def diagnose(plot: Plot, answer: Answer, alpha: float) -> Diagnostics:
+    x, y = standardised(rescaled(plot.x)), standardised(rescaled(plot.y))
+    levels = np.empty(len(x), np.int64)
+    ascending = plot.x[plot.x_order]
+    levels[plot.x_order] = np.append(0, np.cumsum(ascending[1:] != ascending[:-1]))
+    if plot.kind == "qq" or is_constant(plot.x):
+        model = classical.Model()
+    else:
+        model = classical.Model(groups=levels) if plot.x_type == "group" else classical.Model(x)
+    residuals = model.residuals(y)
+
+    points, t, p_values = classical.outliers(model, residuals, alpha)
+    outliers = [describe(plot, *found) for found in zip(points[:MOST_OUTLIERS], t, p_values, strict=False)]
+    response = response_of(plot)
+    # Against another column, the response's own line in that column is not the model that is being checked.
+    model_of_response = model if plot.fitted is None else classical.Model(standardised(rescaled(plot.fitted)))
+    box_cox = None if response is None else classical.box_cox(model_of_response, response, plot.x_order)
+    has_line = model.x is not None
+    return Diagnostics(
+        slope=classical.slope(model, y, residuals),
+        reset=classical.reset(model, residuals),
+        breusch_pagan=classical.breusch_pagan(model, residuals),
+        normality=classical.anderson_darling(residuals),
+        lack_of_fit=classical.lack_of_fit(model, levels, residuals),
+        outliers=outliers,
+        outlier_count=len(points),
+        box_cox=box_cox,
+        distance_correlation=measures.distance_correlation(x, y, plot.x_order, plot.y_order) if has_line else None,
+        stringy=measures.stringy(plot) if has_line else None,
+        advice=advise(plot, answer, outliers, box_cox),
+    )
+
+
+def response_of(plot: Plot) -> Floats | None:
+    """The response, where it is known and positive. Pixels have no zero."""
+    if plot.source == "image" or (plot.kind == "residual" and plot.fitted is None):
+        return None
+    if plot.fitted is None:
+        return plot.y if plot.y.min() > 0 else None
+    halves = plot.fitted / 2 + plot.y / 2
+    # A response of zero may come back from the sum as a speck.
+    return halves if (halves > 1e-12 * np.abs(plot.fitted)).all() else None
+
+
+def describe(plot: Plot, point: int, t: float, p_value: float) -> Outlier:
+    if plot.source == "image":
+        return Outlier(row=None, x=plot.x[point], y=-plot.y[point], t=t, p_adjusted=p_value)
+    row = point if plot.rows is None else plot.rows[point]
+    x = plot.labels[int(plot.x[point])] if plot.x_type == "group" else plot.x[point]
+    return Outlier(row=int(row) + 1, x=x, y=plot.y[point], t=t, p_adjusted=p_value)

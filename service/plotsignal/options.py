@@ -1,0 +1,96 @@
+"""The options of a request. A route with more of them subclasses `Options`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from plotsignal.errors import Unusable
+from plotsignal.inference.evidence import Criteria, Judge
+from plotsignal.plot import Kind
+from plotsignal.wording import quoted
+
+Extra = Literal["shape", "forest", "points", "diagnostics"]
+DecimalMark = Literal["point", "comma"]
+MAX_MONITOR_LENGTH = 100
+
+
+def split_commas(value: object) -> object:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+class Options(BaseModel):
+    """Options go in the query, beside the data in a JSON object, or in multipart fields."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    x: str | None = Field(
+        default=None, description="The column along x. Without `y`, the residuals are put against it."
+    )
+    y: str | None = Field(default=None, description="The column along y.")
+    fitted: str | None = Field(default=None, description="The column of fitted values.")
+    residuals: str | None = Field(default=None, description="The column of residuals.")
+    y_true: str | None = Field(default=None, description="The column of observed responses.")
+    y_pred: str | None = Field(default=None, description="The column of predictions.")
+    unit: str | None = Field(
+        default=None, description="A column, such as customer or day, whose rows are not independent."
+    )
+    decimal: DecimalMark | None = Field(
+        default=None, description="The decimal mark, where the table itself leaves it open."
+    )
+
+    kind: Kind | None = Field(
+        default=None, description="What null means. It follows the columns, and is `scatter` for images."
+    )
+    alpha: float = Field(default=Criteria.alpha, gt=0, lt=1, description="The verdict's false-alarm rate.")
+    min_effect: float = Field(
+        default=Criteria.min_effect, ge=0, lt=1, description="Clearly weaker structure is not signal."
+    )
+    judge: Literal["auto", Judge] = Field(default="auto", description="Which property of the residuals is judged.")
+    tau: float = Field(default=Criteria.tau, gt=0, lt=1, description="The quantile that `judge=quantile` looks at.")
+    monitor: str | None = Field(
+        default=None, min_length=1, max_length=MAX_MONITOR_LENGTH, description="A label for this check's metrics."
+    )
+    include: Annotated[tuple[Extra, ...], BeforeValidator(split_commas)] = Field(
+        default=(), description="Extra fields of the answer, separated by commas."
+    )
+
+    @property
+    def criteria(self) -> Criteria:
+        return Criteria(self.alpha, self.min_effect, self.judge, self.tau)
+
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def parse_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
+    """Validate the options that came by several ways, such as the query and the body. They may not disagree."""
+    if len(given := [source for source in sources if source]) > 1:
+        merged = validate(schema, {name: value for source in given for name, value in source.items()})
+        other_way = validate(schema, {name: value for source in reversed(given) for name, value in source.items()})
+        for name, value in merged:
+            if value != getattr(other_way, name):
+                raise Unusable(
+                    "conflicting_options",
+                    f"The option '{name}' is given twice, as {quoted(getattr(other_way, name))} and {quoted(value)}. "
+                    "Keep one.",
+                )
+        return merged
+    return validate(schema, given[0] if given else {})
+
+
+def validate(schema: type[Schema], values: Mapping[str, Any]) -> Schema:
+    # Checked here, since pydantic would build one error for each of a million unknown names.
+    for name in values:
+        if name not in schema.model_fields:
+            raise Unusable(
+                "unknown_option", f"{quoted(name)} is not an option. The options are {', '.join(schema.model_fields)}."
+            )
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors(include_url=False, include_context=False)[0]
+        place = ".".join(map(str, fault["loc"]))
+        found = "is missing" if fault["type"] == "missing" else f"cannot be {quoted(fault['input'])}"
+        subject = f"The option '{place}' {found}. " if place else ""
+        raise Unusable("invalid_option", f"{subject}{fault['msg']}.") from error

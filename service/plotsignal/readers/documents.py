@@ -1,0 +1,170 @@
+"""Tells what a body is from its bytes, and parts its data from the options that came with them."""
+
+import base64
+import codecs
+import gzip
+import io
+import json
+import re
+import zlib
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from plotsignal.errors import TooLarge, Unreadable, Unsupported, Unusable
+from plotsignal.options import Options
+from plotsignal.readers.images import looks_like_image
+from plotsignal.readers.roles import known_names
+from plotsignal.readers.tables.json_table import is_column, json_table, split_object
+from plotsignal.readers.tables.json_text import looks_like_json, parse_json
+from plotsignal.readers.tables.table import Table, check_width
+from plotsignal.settings import Limits
+from plotsignal.wording import listed, quoted
+
+Format = Literal["json", "csv", "parquet", "arrow", "image", "plots"]
+
+SIGNATURES: dict[bytes, Format] = {b"PAR1": "parquet", b"ARROW1": "arrow", b"\xff\xff\xff\xff": "arrow"}
+#: What people send by mistake, and what to send instead.
+REFUSED = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet workbook or a zip archive. Save the sheet as CSV",
+    (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed with bzip2, xz or zstd. Use gzip, or no compression",
+    (b"%PDF-",): "a PDF. Export the plot as a PNG",
+    (b"<?xml", b"<svg", b"<!DOCTYPE", b"<!doctype", b"<html"): "SVG, XML or HTML. Export a PNG, or send the points",
+}
+CHUNK_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Document:
+    """A body whose format is known. Its table is opened once the options are."""
+
+    format: Format
+    #: The bytes, or the JSON value of the table or the plots. None where a JSON object holds nothing but fields.
+    content: Any
+    #: What stood beside the data in a JSON object.
+    fields: dict[str, Any] = field(default_factory=dict)
+    reference: "Document | None" = None
+
+    def with_reference(self, reference: "Document") -> "Document":
+        if self.reference:
+            raise Unusable("conflicting_options", "There are two references. Keep one.")
+        return replace(self, reference=reference)
+
+
+def read_document(data: bytes, limits: Limits) -> Document:
+    check_size(len(data), limits)
+    if data.startswith(b"\x1f\x8b"):
+        data = inflate(data, limits)
+    for signature, found in SIGNATURES.items():
+        if data.startswith(signature):
+            return Document(found, data)
+    if looks_like_image(data):
+        return Document("image", data)
+    for signatures, advice in REFUSED.items():
+        if data.startswith(signatures):
+            raise Unsupported("unsupported_format", f"The body is {advice}.")
+    text = to_utf8(data, limits)
+    if not text or text.isspace():
+        raise Unreadable(
+            "empty_body", "The body is empty. Send a table or a plot image: `--data-binary @file` in curl."
+        )
+    return json_document(parse_json(text, limits), limits) if looks_like_json(text) else Document("csv", text)
+
+
+def json_document(value: Any, limits: Limits) -> Document:
+    """The document in a parsed JSON value, such as a body or one plot of a batch."""
+    if isinstance(value, list):
+        return Document("json", value)
+    if not isinstance(value, dict):
+        raise Unusable("invalid_table", f"A table must be a JSON object or array, but {quoted(value)} arrived.")
+    check_width(len(value), limits)
+    body = dict(value)
+    reference = None
+    if "reference" in body and (isinstance(body["reference"], dict) or not is_column("reference", body["reference"])):
+        given = body.pop("reference")
+        reference = None if given is None else json_document(given, limits)
+    held: dict[Format, Any] = {}
+    if isinstance(body.get("image"), str):
+        held["image"] = decode_base64(body.pop("image"))
+    if isinstance(plots := body.get("plots"), list) and (not plots or {dict, list} & set(map(type, plots))):
+        held["plots"] = body.pop("plots")
+    table, fields = split_object(body)
+    if table is not None or not held:
+        held["json"] = table
+    if len(held) > 1:
+        found = " and ".join("a table" if name == "json" else f"'{name}'" for name in held)
+        raise Unusable("conflicting_options", f"The body holds {found}. Keep one.")
+    return Document(*held.popitem(), fields, reference)
+
+
+def open_table(document: Document, options: Options, limits: Limits) -> Table:
+    if document.format == "image":
+        raise Unusable("table_required", "An image arrived where only a table will do. Send the points themselves.")
+    if document.format == "plots":
+        raise Unusable("table_required", "A list of plots arrived in place of one. Send it to /v1/classify/batch.")
+    if document.content is None:
+        raise Unusable(
+            "no_data",
+            f"The JSON object holds no table; its fields are {listed(list(document.fields))}. "
+            'Send columns, as in {"x": [...], "y": [...]}, or rows under "points".',
+        )
+    if document.format == "json":
+        return json_table(document.content, limits, options.decimal)
+    if document.format == "csv":
+        from plotsignal.readers.tables.csv_table import CsvTable
+
+        return CsvTable(document.content, known_names(options), limits, options.decimal)
+    from plotsignal.readers.tables.arrow_table import ArrowTable, ParquetTable
+
+    return (ParquetTable if document.format == "parquet" else ArrowTable)(document.content, limits, options.decimal)
+
+
+def check_size(size_bytes: int, limits: Limits, state: str = "") -> None:
+    if size_bytes > limits.max_body_bytes:
+        raise TooLarge(
+            "body_too_large",
+            f"The body is over {limits.max_body_bytes:,} bytes{state}. "
+            "Send only the columns to plot, or a random sample of the rows, or raise PLOTSIGNAL_MAX_BODY_BYTES.",
+        )
+
+
+def inflate(data: bytes, limits: Limits) -> bytes:
+    inflated = io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
+            while chunk := stream.read(CHUNK_BYTES):
+                inflated.write(chunk)
+                check_size(inflated.tell(), limits, " once inflated")
+    except (OSError, EOFError, zlib.error) as error:
+        raise Unreadable(
+            "invalid_gzip", f"The body cannot be inflated: {error}. With curl, send it with `--data-binary @file`."
+        ) from error
+    return inflated.getvalue()
+
+
+def to_utf8(data: bytes, limits: Limits) -> bytes:
+    """Bytes of other encodings become escapes such as `\\xe9`, so that labels which differ in them stay apart."""
+    encoding = json.detect_encoding(data)
+    if encoding != "utf-8" or not data.isascii():
+        # In chunks, since one emoji makes Python hold a whole string at four bytes a character.
+        chunks = (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+        text = io.BytesIO()
+        for chunk in codecs.iterdecode(chunks, encoding, "backslashreplace"):
+            text.write(chunk.encode())
+            check_size(text.tell(), limits, " as UTF-8")
+        data = text.getvalue()
+    if len(re.findall(rb"[\x00-\x08]", data[:1024])) > 4:
+        raise Unsupported(
+            "unsupported_format",
+            "The body is binary, in no format that is read here. Send JSON, CSV, Parquet, Arrow or a plot image.",
+        )
+    return data
+
+
+def decode_base64(text: str) -> bytes:
+    payload = text.partition(",")[2] if text.startswith("data:") else text
+    try:
+        return base64.b64decode("".join(payload.split()), validate=True)
+    except ValueError as error:
+        raise Unreadable(
+            "invalid_base64", f"'image' must be the file's bytes in base64, but {quoted(text)} is not: {error}."
+        ) from error

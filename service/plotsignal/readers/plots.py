@@ -1,0 +1,188 @@
+"""Builds the `Plot` of a document.
+
+`read_plot` is the whole road. A caller that wants many plots of one table opens it once, and then takes the steps
+itself: `choose_roles`, `read_columns`, perhaps `Column.take` for a group's rows, and `build_plot`.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+from scipy.special import ndtri
+
+from plotsignal.arrays import Bools, Floats
+from plotsignal.errors import InputError, Unusable
+from plotsignal.networks.store import ModelStore
+from plotsignal.options import Options
+from plotsignal.plot import Kind, Plot
+from plotsignal.readers import images
+from plotsignal.readers.documents import Document, open_table
+from plotsignal.readers.roles import SPELLINGS, Roles, choose_roles
+from plotsignal.readers.tables.table import Column, Table
+from plotsignal.settings import Limits
+from plotsignal.wording import listed, quoted
+
+#: From each role to its column.
+Columns = Mapping[str, Column]
+
+
+def read_plot(document: Document, options: Options, limits: Limits, models: ModelStore) -> Plot:
+    if document.format == "image":
+        if asked := [name for name in (*SPELLINGS, "unit") if getattr(options, name) is not None]:
+            raise Unusable("conflicting_options", f"An image has no columns. Leave out {', '.join(asked)}.")
+        if document.reference:
+            raise Unusable("table_required", "An image cannot be held against a reference. Send both as tables.")
+        return images.read_plot(document.content, options.kind or "scatter", models, limits.max_pixels)
+    return tables_plot(open_table(document, options, limits), open_reference(document, options, limits), options)
+
+
+def open_reference(document: Document, options: Options, limits: Limits) -> Table | None:
+    if document.reference is None:
+        return None
+    with in_reference():
+        if document.reference.fields or document.reference.reference:
+            raise Unusable("unknown_option", "Only its table may stand there. Put options beside the main data.")
+        return open_table(document.reference, options, limits)
+
+
+@contextmanager
+def in_reference() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(error.code, f"In the reference: {error.detail}") from error
+
+
+def same_roles(reference: Table, roles: Roles) -> Roles:
+    return {role: reference.resolve(name, role) for role, name in roles.items()}
+
+
+def tables_plot(table: Table, reference: Table | None, options: Options) -> Plot:
+    roles = choose_roles(table, options)
+    plot = columns_plot(table, read_columns(table, roles), options.kind)
+    if reference is None:
+        return plot
+    with in_reference():
+        before = columns_plot(reference, read_columns(reference, same_roles(reference, roles)), options.kind)
+    return with_reference(plot, before)
+
+
+def columns_plot(table: Table, columns: Columns, kind: Kind | None) -> Plot:
+    """The plot of whole columns of this table."""
+    plot = build_plot(columns, kind)
+    if plot.dropped:
+        # Only a row that lacks every value in use can be blank, and finding out costs a pass over the table.
+        empty = np.logical_and.reduce([np.isnan(column.values) for column in columns.values()])
+        if empty.any() and (blank := table.blank_rows()) is not None:
+            plot = replace(plot, dropped=plot.dropped - int(blank.sum()))
+    return replace(plot, warnings=table.warnings) if table.warnings else plot
+
+
+def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
+    table.load(name for role, name in roles.items() if role != "unit")
+    if "y_pred" in roles and table.type(roles["y_pred"]) in ("text", "boolean"):
+        raise Unusable(
+            "hard_labels",
+            f"Column {quoted(roles['y_pred'])} holds class labels, which leave no residuals to look at. Send the "
+            "predicted probabilities of one class (predict_proba), with y_true as 1 for that class and 0 for the rest.",
+        )
+    readers = {"x": table.axis, "unit": table.labels}
+    return {role: readers.get(role, table.numbers)(name) for role, name in roles.items()}
+
+
+def build_plot(columns: Columns, kind: Kind | None) -> Plot:
+    """The plot of the rows that have every value."""
+    names = {role: column.name for role, column in columns.items()}
+    values = {role: column.values for role, column in columns.items()}
+    complete = complete_rows(columns)
+    dropped = len(complete) - int(np.count_nonzero(complete))
+    rows = next(iter(columns.values())).rows
+    if dropped:
+        values = {role: column[complete] for role, column in values.items()}
+        rows = np.flatnonzero(complete) if rows is None else rows[complete]
+
+    fitted = values.get("y_pred", values.get("fitted"))
+    y = difference(values, names, complete) if "y_true" in values else values.get("residuals", values.get("y"))
+    assert y is not None
+    units = np.unique(values["unit"], return_inverse=True)[1] if "unit" in values else None
+    kind = kind or ("scatter" if "y" in values else "residual")
+    if kind == "qq":
+        return Plot(normal_quantiles(y), y, kind, units=units, columns=names, dropped=dropped, rows=rows)
+
+    along = next(role for role in ("x", "y_pred", "fitted") if role in values)
+    x, x_type, labels = values[along], columns[along].type, columns[along].labels
+    if x_type == "group":
+        present, indices = np.unique(x, return_inverse=True)
+        x, labels = indices.astype(np.float64), tuple(labels[int(index)] for index in present)
+        check_groups(labels, len(x), names[along])
+    elif kind == "residual" and "y" in values and x_type == "number":
+        # Points that are declared to be a residual plot are residuals against fitted values.
+        fitted = x
+    fitted = fitted if kind == "residual" else None
+    return Plot(
+        x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped, rows=rows
+    )
+
+
+def complete_rows(columns: Columns) -> Bools:
+    return reduce(np.logical_and, (np.isfinite(column.values) for column in columns.values()))
+
+
+def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> Floats:
+    with np.errstate(over="ignore"):
+        residuals = values["y_true"] - values["y_pred"]
+    if not np.isfinite(residuals).all():
+        row = np.flatnonzero(complete)[np.isinf(residuals).argmax()]
+        raise Unusable(
+            "overflow",
+            f"{quoted(names['y_true'])} less {quoted(names['y_pred'])} is beyond the range of a float in row "
+            f"{row + 1}. Divide both columns by the same number.",
+        )
+    return residuals
+
+
+def normal_quantiles(sample: Floats) -> Floats:
+    """For each value, where a normal sample would have the value of its rank."""
+    quantiles = np.empty(len(sample))
+    quantiles[np.argsort(sample)] = ndtri(blom_shares(len(sample)))
+    return quantiles
+
+
+def blom_shares(n: int) -> Floats:
+    return (np.arange(n) + 0.625) / (n + 0.25)
+
+
+def check_groups(labels: tuple[str, ...], points: int, name: str) -> None:
+    """Labels that hardly repeat are names, or values in an unknown notation, and would always be judged null."""
+    if len(labels) > max(2, points * 2 / 3):
+        raise Unusable(
+            "too_many_groups",
+            f"Column {quoted(name)} holds no numbers or dates, and its {len(labels):,} labels in {points:,} rows, "
+            f"such as {listed(labels[:3])}, are too many to be groups. Send plain numbers or ISO dates.",
+        )
+
+
+def with_reference(plot: Plot, reference: Plot) -> Plot:
+    """Attach the reference. Groups are numbered anew, so that an index means one label in both."""
+    if plot.kind != "residual":
+        raise Unusable(
+            "conflicting_options",
+            f"A reference is for residuals, but this is a {plot.kind} plot. Send predictions, or add kind=residual.",
+        )
+    if plot.x_type != reference.x_type:
+        raise Unusable(
+            "reference_mismatch",
+            f"x is of the type {plot.x_type} in the table, but {reference.x_type} in the reference. Make them alike.",
+        )
+    if plot.labels != reference.labels:
+        labels = tuple(sorted({*plot.labels, *reference.labels}))
+        plot, reference = relabel(plot, labels), relabel(reference, labels)
+    return replace(plot, reference=reference, warnings=plot.warnings + reference.warnings)
+
+
+def relabel(plot: Plot, labels: tuple[str, ...]) -> Plot:
+    index = {label: position for position, label in enumerate(labels)}
+    indices = np.array([index[label] for label in plot.labels], dtype=np.float64)
+    return replace(plot, x=indices[plot.x.astype(np.int64)], labels=labels)

@@ -1,0 +1,202 @@
+"""Tables in parsed JSON: columns, records, pairs, and the layouts of pandas and MLflow."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from plotsignal.arrays import Floats
+from plotsignal.errors import Unusable
+from plotsignal.options import DecimalMark
+from plotsignal.readers.tables.spelling import CellType, cell_type, prevailing
+from plotsignal.readers.tables.table import SAMPLE_ROWS, Cells, Column, Table, check_width
+from plotsignal.settings import Limits
+from plotsignal.wording import quoted
+
+if TYPE_CHECKING:
+    import polars as pl
+
+#: The keys under which a whole table may stand.
+WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records", "instances", "inputs")
+#: The keys that pandas writes beside `data`.
+DESCRIPTORS = ("columns", "index", "schema")
+
+Values = list[Any] | Floats
+
+_NUMERIC = {float, int, type(None)}
+
+
+def split_object(body: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Part a JSON object into its table, or None, and the fields beside it."""
+    for wrapper in WRAPPERS:
+        if wrapper in body and (is_nested(body[wrapper]) or is_empty(body[wrapper])):
+            described = {key: body[key] for key in DESCRIPTORS if key in body}
+            fields = {key: value for key, value in body.items() if key != wrapper and key not in described}
+            return ({**described, "data": body[wrapper]} if described else body[wrapper]), fields
+    columns = {key: value for key, value in body.items() if is_column(key, value)}
+    return columns or None, {key: value for key, value in body.items() if key not in columns}
+
+
+def is_nested(value: object) -> bool:
+    """Whether this is an array or object of arrays or objects, and so no column."""
+    if not isinstance(value, list | dict):
+        return False
+    return any(isinstance(item, list | dict) for item in (value.values() if isinstance(value, dict) else value[:1]))
+
+
+def is_empty(value: object) -> bool:
+    return isinstance(value, list) and not value
+
+
+def is_column(key: str, value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return True
+    if not isinstance(value, list | dict) or is_nested(value):
+        return False
+    return key != "include" or not all(isinstance(item, str) for item in value)
+
+
+def json_table(value: Any, limits: Limits, decimal: DecimalMark | None = None) -> Table:
+    names = None
+    if isinstance(value, dict) and is_nested(value.get("data")):
+        names, value = value.get("columns"), value["data"]
+        if names is not None and not isinstance(names, list):
+            raise Unusable("invalid_table", f"'columns' must list the columns' names, but is {quoted(names)}.")
+    if isinstance(value, dict):
+        return ColumnsTable(value, limits, decimal)
+    if not is_nested(value):
+        return ColumnsTable({"y": value} if value else {"x": [], "y": []}, limits, decimal)
+    return RowsTable(value, names, limits, decimal)
+
+
+class JsonTable(Table):
+    @abstractmethod
+    def _values(self, position: int, rows: int | None = None) -> Values:
+        """A column's first `rows` values, or all of them."""
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        return [to_cells(self._values(position)) for position in positions]
+
+    def labels(self, name: str) -> Column:
+        values = self._values(self._position(name))
+        if isinstance(values, list) and {list, dict} & set(map(type, values)):
+            raise Unusable("unsupported_column", f"Column {quoted(name)} holds arrays or objects, which are no labels.")
+        return super().labels(name)
+
+    def _read_exactly(self, position: int) -> "pl.Series":
+        return to_series(self._values(position))
+
+    def _sampled_type(self, position: int) -> CellType:
+        return prevailing(map(value_type, self._values(position, SAMPLE_ROWS)))
+
+
+class ColumnsTable(JsonTable):
+    """`{"x": [...], "y": [...]}`, or each column as an object from row name to value, as pandas writes by default."""
+
+    def __init__(self, columns: dict[str, Any], limits: Limits, decimal: DecimalMark | None) -> None:
+        super().__init__(list(columns), limits, decimal)
+        self._columns: list[Values] = []
+        row_names = next((column.keys() for column in columns.values() if isinstance(column, dict)), {}.keys())
+        for name, column in columns.items():
+            if isinstance(column, dict) and column.keys() == row_names:
+                column = [column[row] for row in row_names]
+            if not isinstance(column, list | np.ndarray):
+                raise Unusable(
+                    "invalid_table",
+                    f"Column {quoted(name)} is {quoted(column)}. Make every column an array, with one value a row.",
+                )
+            if self._columns and len(column) != len(self._columns[0]):
+                raise Unusable(
+                    "unequal_lengths",
+                    f"Column {quoted(self.names[0])} has {len(self._columns[0]):,} values, but {quoted(name)} has "
+                    f"{len(column):,}. Give every column one value a row, with null where it is missing.",
+                )
+            self.check_length(len(column))
+            self._columns.append(column)
+
+    def _values(self, position: int, rows: int | None = None) -> Values:
+        return self._columns[position] if rows is None else self._columns[position][:rows]
+
+
+class RowsTable(JsonTable):
+    """An array of objects, or of arrays of one length."""
+
+    def __init__(self, rows: list[Any], names: list[Any] | None, limits: Limits, decimal: DecimalMark | None) -> None:
+        self._rows = rows
+        self._records = isinstance(rows[0], dict)
+        if len(set(map(type, rows))) > 1:
+            row = next(row for row, item in enumerate(rows) if type(item) is not type(rows[0]))
+            raise Unusable(
+                "invalid_table",
+                f"Row {row + 1} is {quoted(rows[row])}, but row 1 is an {'object' if self._records else 'array'}. "
+                "Give every row the same form.",
+            )
+        names = list(dict.fromkeys(chain.from_iterable(rows))) if self._records else self._array_names(names, limits)
+        super().__init__([str(name) for name in names], limits, decimal)
+        self.check_length(len(self._rows))
+
+    def _array_names(self, names: list[Any] | None, limits: Limits) -> list[Any]:
+        first = self._rows[0]
+        check_width(len(first), limits)
+        if names is None and first and all(isinstance(cell, str) and cell_type(cell) == "text" for cell in first):
+            names, self._rows = first, self._rows[1:]
+        if names is None:
+            names = ["x", "y"] if len(first) == 2 else [f"column_{number + 1}" for number in range(len(first))]
+        if set(map(len, self._rows)) - {len(names)}:
+            row = next(row for row, item in enumerate(self._rows) if len(item) != len(names))
+            raise Unusable(
+                "unequal_lengths",
+                f"Row {row + 1} has {len(self._rows[row])} values, where {len(names)} are expected. "
+                "Give every row one value a column, with null where it is missing.",
+            )
+        return names
+
+    def _values(self, position: int, rows: int | None = None) -> list[Any]:
+        if self._records:
+            name = self.names[position]
+            return [record.get(name) for record in self._rows[:rows]]
+        return [row[position] for row in self._rows[:rows]]
+
+    def _read(self, positions: Sequence[int]) -> list[Cells]:
+        # Records may each bring keys of their own, so a small body can describe a huge, nearly empty table.
+        self.check_inflated(8 * len(self._rows) * len(positions))
+        return super()._read(positions)
+
+
+def value_type(value: object) -> CellType:
+    if type(value) in _NUMERIC:
+        return "missing" if value is None or value != value else "number"
+    return cell_type(as_text(value) or "")
+
+
+def to_cells(values: Values) -> Cells:
+    if isinstance(values, np.ndarray):
+        return values
+    # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
+    if set(map(type, values)) <= _NUMERIC:
+        with suppress(OverflowError):
+            return np.fromiter(values, np.float64, len(values))
+    return to_series(values)
+
+
+def to_series(values: Values) -> "pl.Series":
+    import polars as pl
+
+    if isinstance(values, np.ndarray):
+        return pl.Series(values)
+    return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)
+
+
+def as_text(value: object) -> str | None:
+    if value is None or value != value:
+        return None
+    if isinstance(value, list | dict):
+        return quoted(value)
+    if isinstance(value, bool):
+        return json.dumps(value)
+    # 7 and 7.0 are one label.
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

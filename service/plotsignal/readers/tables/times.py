@@ -1,0 +1,81 @@
+"""Turns a column of dates or timestamps into seconds since 1970. A time with no zone is taken as UTC."""
+
+import polars as pl
+
+from plotsignal.arrays import Floats
+from plotsignal.errors import Unusable
+from plotsignal.readers.tables.cells import as_floats, refuse_unread, to_text, without_missing
+from plotsignal.readers.tables.table import Table
+from plotsignal.wording import quoted
+
+#: A date in any spelling, then perhaps a clock time, the half of the day and a zone.
+PARTS = (
+    r"(?i)^(?<date>.+?)(,?[T ](?<h>[01]?\d|2[0-4]):(?<m>[0-5]\d)(:(?<s>[0-6]\d([.,]\d+)?))?\s?(?<half>[ap]m)?"
+    r"\s?(Z|UTC|GMT)?((?<sign>[-+])(?<zone_h>\d\d):?(?<zone_m>\d\d)?)?)?$"
+)
+#: Spellings with one reading, once their punctuation has become hyphens.
+CLEAR = ("%Y-%m-%d", "%d-%B-%Y", "%B-%d-%Y")
+
+
+def to_seconds(cells: pl.Series, name: str, table: Table) -> Floats:
+    if cells.dtype in (pl.Date, pl.Datetime):
+        return as_floats(cells.dt.epoch("us")) / 1e6
+    text = without_missing(to_text(cells, name, table))
+    seconds = iso_seconds(text)
+    if seconds is None:
+        parts = text.str.extract_groups(PARTS).struct.unnest()
+        seconds = days(parts["date"], name, table) * 86400.0 + clock_seconds(parts)
+    refuse_unread(text, seconds, name, table, "date")
+    return as_floats(seconds)
+
+
+def iso_seconds(text: pl.Series) -> pl.Series | None:
+    """The quick way, for a column in one ISO 8601 spelling."""
+    if not text.str.contains(r"^\d{4}-\d\d-\d\d").all():
+        return None
+    try:
+        times = text.str.to_datetime(time_unit="us", time_zone="UTC", cache=False)
+    except pl.exceptions.PolarsError:
+        return None
+    return times.dt.epoch("us") / 1e6
+
+
+def days(dates: pl.Series, name: str, table: Table) -> pl.Series:
+    """Days since 1970. The whole column decides between day first and month first."""
+    dashed = (
+        dates.str.replace_all(r"[-/., ]+", "-")
+        .str.replace(r"^(\d{4}-\d\d)$", "${1}-01")
+        .str.replace(r"^(\d\d?-\w+)-([0-6]\d)$", "${1}-20${2}")
+        .str.replace(r"^(\d\d?-\w+)-([7-9]\d)$", "${1}-19${2}")
+    )
+    year_first = dashed.str.contains(r"^\d{4}").fill_null(False)
+
+    def read(*formats: str) -> pl.Series:
+        # %Y would take the 5 of 5-1-24 for a year.
+        readings = (
+            dashed.set(year_first != form.startswith("%Y"), None).str.to_date(form, strict=False) for form in formats
+        )
+        return pl.select(pl.coalesce(*map(pl.lit, readings))).to_series().dt.epoch("d")
+
+    day_first, month_first = read(*CLEAR, "%d-%m-%Y"), read(*CLEAR, "%m-%d-%Y")
+    if day_first.null_count() != month_first.null_count():
+        return min(day_first, month_first, key=pl.Series.null_count)
+    differing = (day_first != month_first).fill_null(False).arg_true()
+    # Where dates are written with dots, the day comes first.
+    if len(differing) and "." not in dates[differing[0]]:
+        raise Unusable(
+            "ambiguous_dates",
+            f"Column {quoted(name)} holds {quoted(dates[differing[0]])} in {table.place(differing[0])}, and no row "
+            "says whether the day or the month comes first. Write the dates as YYYY-MM-DD.",
+        )
+    return day_first
+
+
+def clock_seconds(parts: pl.DataFrame) -> pl.Series:
+    def number(part: str) -> pl.Expr:
+        return pl.col(part).str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).fill_null(0)
+
+    half = pl.col("half").str.to_lowercase()
+    hour = pl.when(half.is_null()).then(number("h")).otherwise(number("h") % 12 + 12 * (half == "pm"))
+    zone = (number("zone_h") * 60 + number("zone_m")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
+    return parts.select((hour * 60 + number("m") - zone) * 60 + number("s")).to_series()

@@ -1,0 +1,69 @@
+"""The designs that summarise: boxes by group, and the graphs behind the scagnostics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from plotsignal import scagnostics
+from plotsignal.render.canvas import AMBER, BLUE, FAINT, GREY, NAVY, PAPER, RED, Box, Canvas, Dots, Paths, line
+from plotsignal.render.dots import MOST_DOTS, draw_dots
+from plotsignal.render.panels import Panel, box_edges
+
+#: With fewer pixels to a group, neighbouring groups share a box.
+NARROWEST_BOX = 2
+
+
+def box(canvas: Canvas, panels: Sequence[Panel]) -> str:
+    for panel in panels:
+        if before := panel.reference:
+            draw_boxes(canvas, before, panel, GREY, GREY, -1)
+        draw_boxes(canvas, panel, panel, BLUE, NAVY, 1 if panel.reference else 0)
+    return "Boxes span the quartiles around the median; whiskers reach at most 1.5 boxes further."
+
+
+def draw_boxes(canvas: Canvas, panel: Panel, main: Panel, colour: str, dark: str, side: int) -> None:
+    """Tukey's boxes, at the places of `main`'s: centred, or on the left or right `side` of them."""
+    values, borders = box_edges(main)
+    owners, places = borders.searchsorted(panel.plot.x), panel.frame.across(values)
+    if len(places) > (most := int(panel.frame.box.width / NARROWEST_BOX)):
+        owners, places = owners * most // len(places), np.linspace(places[0], places[-1], most)
+    slot = min(np.diff(places).min(initial=np.inf), panel.frame.box.width / (3 if main.frame.x.labels else 9))
+    half = max(slot * (0.17 if side else 0.32), 0.5)
+    places = places + side * 1.15 * half
+    # Sorted by box and then by height, and split.
+    order = panel.plot.y_order[np.argsort(owners[panel.plot.y_order].astype(np.int16), kind="stable")]
+    present, starts = np.unique(owners[order], return_index=True)
+    bodies, whiskers, medians, dots = [], [], [], []
+    shows_all = len(order) <= MOST_DOTS[panel.is_small] / 8
+    for at, y in zip(places[present], np.split(panel.y[order], starts[1:]), strict=True):
+        bottom, middle, top = np.interp(np.array([0.25, 0.5, 0.75]) * (len(y) - 1), np.arange(len(y)), y)
+        is_far = np.abs(y - (top + bottom) / 2) > 2 * (bottom - top) + 1e-9
+        bodies.append(Box(at - half, top, at + half, bottom).corners[[0, 1, 2, 3, 0]])
+        whiskers += [
+            line([at, at], [min(y[~is_far].min(), top), top]),
+            line([at, at], [bottom, max(y[~is_far].max(), bottom)]),
+        ]
+        medians.append(line([at - half, at + half], [middle, middle]))
+        y = y if shows_all else y[is_far]
+        dots.append(line(at + 1.3 * half * (np.arange(1, len(y) + 1) * 0.618034 % 1 - 0.5), y))
+    width = 1 if panel.is_small or half < 4 else 1.4
+    canvas.add(Paths(bodies, fill=PAPER), Paths(bodies, fill=colour, opacity=0.2))
+    if len(shown := np.concatenate(dots)):
+        draw_dots(canvas, panel, [(shown[:, 0], shown[:, 1], colour)], 0.7)
+    canvas.add(Paths(bodies + whiskers, dark, width), Paths(medians, dark, 2 * width))
+
+
+def graphs(canvas: Canvas, panels: Sequence[Panel]) -> str:
+    for panel in panels:
+        found = scagnostics.graphs(panel.plot)
+        sites, thin = line(panel.frame.across(found.x), panel.frame.up(found.y)), 0.6 if panel.is_small else 1
+        if not panel.is_small:
+            draw_dots(canvas, panel, [(panel.x, panel.y, FAINT)], 0.5)
+        canvas.add(
+            Paths(sites[found.hull], GREY, 1.4 * thin, dashed=True),
+            Paths(sites[found.alpha_shape], AMBER, 3.2 * thin),
+            Paths(sites[found.tree], BLUE, 1.5 * thin),
+            Dots(sites[~found.outliers], 2.4 * thin, NAVY),
+            Dots(sites[found.outliers], 4 * thin, RED),
+        )
+    return "Blue: spanning tree of the binned points. Orange: alpha shape. Dashes: convex hull. Red: outliers."

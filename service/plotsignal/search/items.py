@@ -1,0 +1,48 @@
+"""The plots of a batch. They are counted first, and built only when their turn comes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from plotsignal.errors import TooLarge
+from plotsignal.inference.case import Response
+from plotsignal.options import Options
+from plotsignal.plot import Notice, Plot
+from plotsignal.search.schemas import Id
+from plotsignal.settings import Limits
+
+
+@dataclass(frozen=True)
+class Item:
+    id: Id
+    options: Options
+    #: Raises `InputError` for a plot that cannot be made.
+    build: Callable[[], Plot]
+
+
+@dataclass(frozen=True)
+class Batch:
+    items: list[Item]
+    #: What the response of all the plots is, where a part of the rows might suggest something else.
+    response: Response | None = None
+    warnings: tuple[Notice, ...] = ()
+
+
+def check_plots(plots: int, limits: Limits, advice: str) -> None:
+    if plots > limits.max_batch_plots:
+        raise TooLarge(
+            "too_many_plots",
+            f"The batch has {plots:,} plots, and the limit is {limits.max_batch_plots:,}. "
+            f"{advice}, or raise PLOTSIGNAL_MAX_BATCH_PLOTS.",
+        )
+
+
+def check_points(points: int, options: Options, limits: Limits) -> None:
+    """One table can make many plots, so a body within its limits can still ask for hours of work."""
+    # An answer that repeats the points has to hold them all at once.
+    name = "max_points" if "points" in options.include else "max_batch_points"
+    if points > (limit := getattr(limits, name)):
+        raise TooLarge(
+            "too_many_points",
+            f"The plots have at least {points:,} points in all, with their references, and the limit is {limit:,}. "
+            f"Send fewer plots or columns, or a random sample of the rows, or raise PLOTSIGNAL_{name.upper()}.",
+        )

@@ -1,0 +1,98 @@
+"""Opens the models and proves that they answer."""
+
+import io
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from plotsignal.classify import classify
+from plotsignal.errors import Unusable
+from plotsignal.networks.store import Device, ModelError, ModelStore, has_cuda_build
+from plotsignal.options import Options
+from plotsignal.plot import Plot
+from plotsignal.readers import images
+from plotsignal.readers.plots import normal_quantiles
+from plotsignal.settings import Limits, Settings
+
+#: A folder that lacks one of these cannot serve.
+REQUIRED_MODELS = ("verdict", "residual", "profile", "qq", "pattern", "shape", "forest", "layout", "detector")
+
+
+def open_models(settings: Settings, threads: int) -> ModelStore:
+    """The models, on the device of the settings, after one real inference. Raises `ModelError`."""
+    if settings.device == "auto" and has_cuda_build():
+        with suppress(ModelError):
+            return open_models(settings.model_copy(update={"device": "cuda"}), threads)
+    models = ModelStore(settings.model_dir, threads, "cuda" if settings.device == "cuda" else "cpu")
+    for name in REQUIRED_MODELS:
+        models[name]
+    try:
+        classify(curve(300), Options(), Limits(), models)
+    except Exception as error:  # A missing cuDNN shows only now, as one of onnxruntime's many errors.
+        raise ModelError(f"The models do not run on {models.device}: {error}") from error
+    return models
+
+
+def choose_device(settings: Settings) -> tuple[Device, str]:
+    """The device for every worker and, if `auto` found the GPU wanting, why. Raises `ModelError` where `cuda` does."""
+    if settings.device == "cpu" or (settings.device == "auto" and not has_cuda_build()):
+        return "cpu", ""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # In another process, since one that has touched CUDA cannot hand it on through a fork.
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        fault = pool.submit(try_cuda, settings).exception()
+    if fault and settings.device == "cuda":
+        raise ModelError(f"PLOTSIGNAL_DEVICE is cuda, but there is no working GPU. {fault}")
+    return ("cpu", str(fault)) if fault else ("cuda", "")
+
+
+def try_cuda(settings: Settings) -> None:
+    open_models(settings.model_copy(update={"device": "cuda"}), threads=1)
+
+
+def rehearse(models: ModelStore) -> None:
+    """Judge a plot of every sort. Kernels are compiled on first use, and no caller should have to wait for that."""
+    limits = Limits()
+    scatter = curve(300)
+    x, y = scatter.x, scatter.y
+    residual = Plot(x, y - y.mean(), "residual", fitted=x)
+    chances = (x + 1) / 2
+    groups = np.arange(len(x)) % 20
+    plots = [
+        curve(20_000),
+        Plot(x.round(1), y.round(1)),
+        Plot(normal_quantiles(y), y, "qq"),
+        Plot(groups.astype(np.float64), y, "residual", x_type="group", labels=tuple(map(str, range(20)))),
+        Plot(chances, (y > 0.3) - chances, "residual", fitted=chances),
+        residual,
+        replace(residual, y=y),
+        replace(residual, units=groups),
+        replace(residual, reference=residual),
+    ]
+    for plot in plots:
+        classify(plot, Options(), limits, models)
+    classify(residual, Options(judge="mean", include=("shape", "forest", "diagnostics")), limits, models)
+    # What the detector makes of so bare a picture is no reason not to start.
+    with suppress(Unusable):
+        classify(images.read_plot(picture(curve(60)), "scatter", models, limits.max_pixels), Options(), limits, models)
+
+
+def curve(n: int) -> Plot:
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, n)
+    return Plot(x, x**2 + rng.normal(0, 0.1, n))
+
+
+def picture(plot: Plot) -> bytes:
+    image = Image.new("RGB", (320, 240), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((20, 10, 300, 225), outline="black")
+    for x, y in zip(plot.x, plot.y, strict=True):
+        pen.circle((160 + 130 * x, 180 - 130 * y), 2, fill="black")
+    file = io.BytesIO()
+    image.save(file, "BMP")
+    return file.getvalue()

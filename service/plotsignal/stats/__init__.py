@@ -1,0 +1,1 @@
+"""Statistics over plain arrays, from which the nulls are built."""

@@ -1,0 +1,117 @@
+"""Ranks with ties broken at random, by a seed that the data themselves supply.
+
+Under independence the ranks are then a uniform permutation whatever the margins, which is what makes one
+null table exact for all data. Breaking ties by row order would turn sorted rows into signal, and a constant
+seed would break them the same way for every plot, so the seed is a hash of the tied ranks.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from plotsignal.arrays import Floats, Ints, kernel
+from plotsignal.plot import Plot
+
+
+class Ranks(NamedTuple):
+    #: The rows from left to right.
+    rows: Ints
+    #: The rank of y, from 0, of each of those rows.
+    y_ranks: Ints
+    #: A hash of the plot that ignores row order, units and labels.
+    seed: int
+    #: The log of the chance that shuffling y gives this very plot.
+    log_chance: float
+    #: The number of distinct points, and of distinct values on the axis that has fewer.
+    spots: int
+    levels: int
+
+
+def rank(plot: Plot, draw: int = 0) -> Ranks:
+    """Rank both axes. Each `draw` breaks the ties another way."""
+    return Ranks(*break_ties(plot.x, plot.y, plot.x_order, plot.y_order, draw))
+
+
+@kernel
+def scramble(state: np.uint64) -> np.uint64:
+    """The output function of SplitMix64 (Steele, Lea and Flood 2014)."""
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))
+
+
+@kernel
+def uniform(seed: int, index: int) -> float:
+    """Number `index` of the stream `seed`, in [0, 1)."""
+    bits = scramble(np.uint64(seed) + np.uint64(index + 1) * np.uint64(0x9E3779B97F4A7C15))
+    return float(bits >> np.uint64(11)) / 2.0**53
+
+
+@kernel
+def tie_starts(values: Floats, order: Ints) -> tuple[Ints, int, float]:
+    """For each rank the lowest with the same value; the count of values; the log count of orders within ties."""
+    starts = np.empty(len(order), np.int64)
+    start, levels, log_orders = 0, 1, 0.0
+    for k in range(len(order)):
+        if values[order[k]] != values[order[start]]:
+            log_orders += math.lgamma(k - start + 1) if k - start > 1 else 0.0
+            start = k
+            levels += 1
+        starts[k] = start
+    return starts, levels, log_orders + math.lgamma(len(order) - start + 1)
+
+
+@kernel
+def shuffled_slots(starts: Ints, seed: int) -> Ints:
+    """The ranks, each run of ties in random order."""
+    slots = np.empty(len(starts), np.int64)
+    for k in range(len(starts)):
+        other = k if starts[k] == k else starts[k] + int(uniform(seed, k) * (k - starts[k] + 1))
+        slots[k] = slots[other]
+        slots[other] = k
+    return slots
+
+
+@kernel
+def break_ties(
+    x: Floats, y: Floats, x_order: Ints, y_order: Ints, draw: int
+) -> tuple[Ints, Ints, int, float, int, int]:
+    """The fields of `Ranks`. Identical points are taken in the order that `y_order` gives them."""
+    n = len(x)
+    x_starts, x_levels, x_orders = tie_starts(x, x_order)
+    y_starts, y_levels, y_orders = tie_starts(y, y_order)
+    x_tie = np.empty(n, np.int32)
+    for k in range(n):
+        x_tie[x_order[k]] = x_starts[k]
+
+    # A counting sort by (x, y) gives an order that owes nothing to the order of the rows. A large plot's time goes in
+    # its cache misses, and without ties in x half of them can be spared.
+    rows, y_tie, filled = x_order.copy(), np.empty(n, np.int64), np.zeros(n, np.int32)
+    for k in range(n):
+        at = start = x_tie[y_order[k]]
+        if x_levels < n:
+            at = start + filled[start]
+            filled[start] += 1
+            rows[at] = y_order[k]
+        y_tie[at] = y_starts[k]
+
+    digest, repeats, spots, log_chance = np.uint64(draw), 1, 0, x_orders + y_orders - math.lgamma(n + 1)
+    for k in range(n):
+        digest += scramble(np.uint64(x_starts[k] * n + y_tie[k] + 1))
+        repeats = repeats + 1 if x_starts[k] < k and y_tie[k] == y_tie[k - 1] else 1
+        log_chance -= math.log(repeats) if repeats > 1 else 0.0
+        spots += repeats == 1
+    seed = int(np.int64(scramble(digest) >> np.uint64(2)))
+
+    if y_orders > 0:
+        slots = shuffled_slots(y_starts, seed)
+        filled[:] = 0
+        for k in range(n):
+            start = y_tie[k]
+            y_tie[k] = slots[start + filled[start]]
+            filled[start] += 1
+    if x_orders > 0:
+        slots = shuffled_slots(x_starts, seed + 1)
+        rows, y_tie = rows[slots], y_tie[slots]
+    return rows, y_tie, seed, log_chance, spots, min(x_levels, y_levels)

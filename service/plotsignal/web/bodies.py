@@ -1,0 +1,170 @@
+"""From an HTTP request to a document and its options."""
+
+import io
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from flask import request
+from gunicorn.http.errors import ParseException
+from werkzeug.sansio import multipart
+
+from plotsignal.errors import InputError, Unreadable, Unsupported, Unusable
+from plotsignal.options import Schema, parse_options
+from plotsignal.readers.documents import Document, check_size, inflate, read_document
+from plotsignal.settings import Limits
+from plotsignal.web import admission
+from plotsignal.web.exchange import current
+from plotsignal.web.metrics import note_monitor
+from plotsignal.web.weight import is_heavy_body, is_heavy_document
+from plotsignal.wording import listed, quoted
+
+CHUNK_BYTES = 2**20
+MAX_PARTS = 100
+#: A key of the WSGI environment, set once the body has been read to its end.
+BODY_READ = "plotsignal.body_read"
+#: The multipart parts that hold data. Any other is an option.
+DATA_PARTS = ("file", "reference")
+
+
+class Stalled(InputError):
+    status = 408
+
+
+def read_request(schema: type[Schema], limits: Limits) -> tuple[Document, Schema]:
+    """The body, and the options from the query and the body together."""
+    query = read_query()
+    data = read_body(limits)
+    if not request.environ.get("CONTENT_TYPE", "").lower().startswith("multipart/"):
+        document = read_document(data, limits)
+        return admit(document), read_options(schema, query, document.fields)
+    files, form = read_parts(data)
+    del data
+    admission.take_turn(heavy=any(map(is_heavy_body, files.values())))
+    document = read_document(files["file"], limits)
+    if "reference" in files:
+        document = document.with_reference(read_document(files["reference"], limits))
+    return admit(document), read_options(schema, query, form, document.fields)
+
+
+def read_query() -> dict[str, str]:
+    if not request.query_string:
+        return {}
+    query = single_values(request.args.items(multi=True))
+    note_monitor(query)
+    return query
+
+
+def read_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
+    for source in sources:
+        note_monitor(source)
+    options = parse_options(schema, *sources)
+    # pydantic takes `false` for the number 0.
+    for name, value in (item for source in sources for item in source.items()):
+        if isinstance(value, bool) and not isinstance(getattr(options, name), bool):
+            raise Unusable("invalid_option", f"The option '{name}' cannot be {str(value).lower()}. Give a number.")
+    return options
+
+
+def admit(document: Document) -> Document:
+    """Move to the heavy lane if a small body turns out to hold much, and refuse a monitor that would go unseen."""
+    listed_plots = document.content if document.format == "plots" else ()
+    if any(isinstance(plot, dict) and isinstance(plot.get("monitor"), str) for plot in listed_plots):
+        raise Unusable("invalid_option", "A batch is one check, with one monitor. Give it in the query, not in a plot.")
+    if is_heavy_document(document):
+        admission.take_turn(heavy=True)
+    return document
+
+
+def single_values(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, value in pairs:
+        if name == "include" and name in values:
+            values[name] += f",{value}"
+        elif values.setdefault(name, value) != value:
+            raise Unusable("conflicting_options", f"The option {quoted(name)} is given twice. Keep one.")
+    if "reference" in values:
+        raise Unusable(
+            "invalid_option",
+            "The reference is a table. Send it as a field of the JSON body, or with `-F file=@new -F reference=@old`.",
+        )
+    return values
+
+
+def read_body(limits: Limits) -> bytes:
+    """The whole body, whatever its stated type: curl calls everything a form. Returns when it is the request's turn.
+
+    Werkzeug's own limit is not used, since it cuts a chunked body short without a word.
+    """
+    environ = request.environ
+    declared = request.content_length
+    check_size(declared or 0, limits)
+    # The server ends a chunked stream itself, and says so.
+    remaining = declared if declared is not None else limits.max_body_bytes + 1
+    if declared is None and not environ.get("wsgi.input_terminated"):
+        remaining = 0
+    body = io.BytesIO()
+    admission.hold(0, declared or 0)
+    try:
+        while remaining and (chunk := environ["wsgi.input"].read(min(remaining, CHUNK_BYTES))):
+            remaining -= body.write(chunk)
+            admission.hold(body.tell(), declared or 0)
+    except TimeoutError as error:
+        raise Stalled("stalled_upload", "The body stopped arriving, or came too slowly. Send it again.") from error
+    except (OSError, ParseException) as error:
+        raise Unreadable(
+            "incomplete_body", f"The upload broke off after {body.tell():,} bytes. Send it again."
+        ) from error
+    check_size(body.tell(), limits)
+    if declared and remaining:
+        raise Unreadable("incomplete_body", f"Only {body.tell():,} of {declared:,} bytes arrived. Send it again.")
+    environ[BODY_READ] = True
+    current.get().body_bytes = body.tell()
+    data = body.getvalue()
+    admission.take_turn(is_heavy_body(data))
+
+    encoding = environ.get("HTTP_CONTENT_ENCODING", "identity").lower()
+    if encoding in ("gzip", "x-gzip"):
+        data = inflate(data, limits)
+        admission.take_turn(is_heavy_body(data))
+    elif encoding != "identity":
+        raise Unsupported("unsupported_encoding", f"The Content-Encoding is {quoted(encoding)}. Use gzip, or none.")
+    return data
+
+
+def read_parts(data: bytes) -> tuple[dict[str, bytes], dict[str, str]]:
+    """The data parts and the options of a multipart body. All stays in memory: the file system may be read-only."""
+    parts = split_parts(data)
+    uploads = [name for name, is_file, _ in parts if is_file and name != "reference"]
+    if len(uploads) == 1 and all(name != "file" for name, _, _ in parts):
+        parts = [("file" if name == uploads[0] else name, is_file, content) for name, is_file, content in parts]
+    names = [name for name, _, _ in parts]
+    if names.count("file") != 1 or names.count("reference") > 1:
+        raise Unreadable(
+            "invalid_multipart",
+            f"The form's parts are {listed(names)}. Send one called 'file', as in `-F file=@data.csv`, "
+            "and at most one called 'reference'.",
+        )
+    files = {name: content for name, _, content in parts if name in DATA_PARTS}
+    form = ((name, content.decode(errors="replace")) for name, _, content in parts if name not in DATA_PARTS)
+    return files, single_values(form)
+
+
+def split_parts(data: bytes) -> list[tuple[str, bool, bytes]]:
+    """Each part's name, whether it came as a file, and its content."""
+    parts: list[tuple[multipart.Field | multipart.File, io.BytesIO]] = []
+    try:
+        if not (boundary := request.mimetype_params.get("boundary")):
+            raise ValueError("its Content-Type names no boundary")
+        decoder = multipart.MultipartDecoder(boundary.encode(), 4 * CHUNK_BYTES, max_parts=MAX_PARTS)
+        for start in range(0, len(data) + CHUNK_BYTES, CHUNK_BYTES):
+            decoder.receive_data(data[start : start + CHUNK_BYTES] or None)
+            while not isinstance(event := decoder.next_event(), multipart.NeedData | multipart.Epilogue):
+                if isinstance(event, multipart.Field | multipart.File):
+                    parts.append((event, io.BytesIO()))
+                elif isinstance(event, multipart.Data):
+                    parts[-1][1].write(event.data)
+    except ValueError as error:
+        raise Unreadable(
+            "invalid_multipart", f"The form cannot be read: {error}. Let the client set the Content-Type itself."
+        ) from error
+    return [(part.name or "", isinstance(part, multipart.File), content.getvalue()) for part, content in parts]

@@ -1,0 +1,42 @@
+"""Describes, for OpenAPI, the bodies that hold a plot. `plotsignal.readers` reads them, faster than a schema could."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, RootModel
+
+from plotsignal.web.routing import Content
+
+Cell = float | str | bool | None
+Rows = list[dict[str, Cell]] | list[list[Cell]]
+Columns = dict[str, list[Cell]]
+
+EXAMPLE_X = list(range(-10, 11))
+EXAMPLE: dict[str, Any] = {"x": EXAMPLE_X, "y": [x * x for x in EXAMPLE_X]}
+
+
+class PlotObject(BaseModel):
+    """Columns as arrays under their names, or rows under `points`, or an image. Options may stand beside them."""
+
+    model_config = ConfigDict(extra="allow")
+
+    points: Rows | Columns | None = Field(None, description="The rows, as records or as [x, y] pairs.")
+    image: str | None = Field(None, description="A plot image in base64, bare or as a data URL.")
+    reference: Rows | Columns | None = Field(None, description="The model's good days, with the same columns.")
+
+
+class PlotJson(RootModel[PlotObject | Rows]):
+    """A table, as an object or as an array of rows."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [EXAMPLE]})
+
+
+FILE = {"type": "string", "format": "binary"}
+
+PLOT_BODY: Content = {
+    "application/json": PlotJson,
+    "text/csv": {"type": "string", "examples": ["x,y\n" + "".join(f"{x},{x * x}\n" for x in EXAMPLE_X)]},
+    "multipart/form-data": {"type": "object", "required": ["file"], "properties": {"file": FILE, "reference": FILE}},
+    "image/png": FILE,
+    "application/octet-stream": FILE
+    | {"description": "Any table or image, gzipped or not. The bytes tell the format."},
+}

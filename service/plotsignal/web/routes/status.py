@@ -1,0 +1,61 @@
+"""The probes, and what the service runs with."""
+
+from typing import Literal
+
+from flask import Response
+from pydantic import BaseModel, Field
+
+from plotsignal.settings import Limits
+from plotsignal.web.context import context
+from plotsignal.web.metrics import app_metrics
+from plotsignal.web.routing import Routes
+
+routes = Routes("status")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class ModelCard(BaseModel):
+    name: str
+    version: str
+    labels: list[str]
+    card: str = Field(description="Its training data, figures and blind spots, in Markdown.")
+
+
+class Deployment(BaseModel):
+    version: str = Field(description="The version of the model behind the verdict.")
+    device: str
+    models: list[ModelCard]
+    limits: Limits
+
+
+@routes.route("GET", "/v1/model", Deployment)
+def model() -> Deployment:
+    """Show the models' cards, the device in use and the limits."""
+    settings, models = context()
+    cards = [ModelCard(**model.manifest.model_dump(), card=model.card) for model in models]
+    limits = Limits(**settings.model_dump(include=set(Limits.model_fields)))
+    return Deployment(version=models["verdict"].manifest.version, device=models.device, models=cards, limits=limits)
+
+
+@routes.route("GET", "/metrics", {"text/plain": {"type": "string"}})
+def metrics() -> Response:
+    """Give Prometheus the metrics of all workers."""
+    return Response(app_metrics().exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
+
+
+@routes.route("GET", "/health/live", Health)
+def live() -> Health:
+    """Say that a worker answers."""
+    return Health()
+
+
+@routes.route("GET", "/health/ready", Health)
+def ready() -> Health:
+    """Say that the service can classify.
+
+    A worker takes no connection until it has opened the models and run a real inference.
+    """
+    return Health()
