@@ -76,6 +76,11 @@ def test_the_size_is_refused_before_any_pixel_is_read():
         decode(header, 40_000_000)
 
 
+def test_pillows_own_size_guard_stays_on():
+    with pytest.raises(Image.DecompressionBombError):
+        Image.open(io.BytesIO(saved(Image.new("1", (20_000, 10_000)))))
+
+
 @pytest.mark.parametrize(
     "data",
     [

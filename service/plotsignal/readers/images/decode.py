@@ -4,13 +4,21 @@ import io
 import re
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TiffImagePlugin import TiffImageFile
+from PIL.WebPImagePlugin import WebPImageFile
 
 from plotsignal.errors import TooLarge, Unreadable, Unsupported
 
-# The caller's limit is checked before any pixel is decoded. Pillow's own would only warn, or overrule it.
-Image.MAX_IMAGE_PIXELS = None
-
+#: `Image.open` would warn or refuse by Pillow's own limit, which belongs to the process, before we could check ours.
+OPENERS = {
+    opener.format: opener
+    for opener in (PngImageFile, JpegImageFile, WebPImageFile, GifImageFile, BmpImageFile, TiffImageFile)
+}
 READABLE = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
@@ -49,7 +57,7 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
             "Export the plot as a PNG; JPEG, WebP, GIF, BMP and TIFF work too.",
         )
     try:
-        image = Image.open(io.BytesIO(data), formats=[name])
+        image = OPENERS[name](io.BytesIO(data))
         if image.width * image.height > max_pixels:
             raise TooLarge(
                 "image_too_large",
@@ -59,11 +67,12 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
         return to_rgb(image)
+    except Image.DecompressionBombError as error:
+        raise TooLarge("image_too_large", f"{error} Scale it down, or crop it to the plot.") from error
     except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
-        cause = "its header is incomplete" if isinstance(error, UnidentifiedImageError) else str(error)
         raise Unreadable(
             "unreadable_image",
-            f"The {name} image of {len(data):,} bytes is cut short or damaged: {cause}. "
+            f"The {name} image of {len(data):,} bytes is cut short or damaged: {error}. "
             "Send the whole file unchanged; with curl, use --data-binary or -F.",
         ) from error
 
