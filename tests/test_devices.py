@@ -50,7 +50,7 @@ def test_a_session_that_quietly_lands_on_the_cpu_is_noticed(device, monkeypatch)
     monkeypatch.setattr("plotsignal.networks.store.load_cuda", lambda: None)
     monkeypatch.setattr("plotsignal.startup.has_cuda_build", lambda: True)
     with pytest.raises(ModelError):
-        ModelStore(device="cuda")
+        ModelStore(device="cuda")["verdict"]
     assert open_models(Settings(device="auto"), threads=1).device == "cpu"
     assert choose_device(Settings(device="cpu")) == ("cpu", "")
 

@@ -1,11 +1,15 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from plotsignal.networks.store import Model, ModelError, ModelStore, checksum
-from plotsignal.settings import BUNDLED
+from plotsignal.settings import BUNDLED, Settings
+from plotsignal.web.app import create_app
 
 NAMES = sorted(path.parent.name for path in BUNDLED.glob("*/manifest.json"))
 
@@ -29,11 +33,48 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-def test_a_missing_model_is_named(folder):
+def test_a_folder_of_format_1_replaces_only_the_models_that_it_holds(folder, make_client, bodies):
+    edit_manifest(folder, format_version=1, version="ours")
     store = ModelStore(folder.parent)
-    assert store["forest"].manifest.name == "forest"
-    with pytest.raises(ModelError, match=r"'shape' is missing.*manifest\.json"):
-        store["shape"]
+    assert {model.manifest.name: model.folder for model in store} == {
+        name: folder if name == "forest" else BUNDLED / name for name in NAMES
+    }
+    client = create_app(Settings(model_dir=folder.parent)).test_client()
+    assert client.get("/v1/model").json["models"][NAMES.index("forest")]["version"] == "ours"
+    answers = [app.post("/v1/classify?include=forest", data=bodies["signal"]).json for app in (client, make_client())]
+    assert answers[0] == answers[1]
+
+
+def test_a_folder_without_models_is_refused(tmp_path):
+    with pytest.raises(ModelError, match="holds no model"):
+        ModelStore(tmp_path / "misspelt")
+
+
+def test_a_model_is_opened_on_first_use_but_the_server_opens_all(folder):
+    (folder.parent / "shape").mkdir()
+    store = ModelStore(folder.parent)
+    assert store["forest"] is store["forest"]
+    for use in (lambda: store["shape"], lambda: create_app(Settings(model_dir=folder.parent))):
+        with pytest.raises(ModelError, match=r"Cannot read .*shape/manifest\.json"):
+            use()
+
+
+def test_telemetry_is_off_while_onnxruntime_is_imported_and_the_environment_is_left_alone():
+    program = """
+import os, sys
+seen = []
+def audit(event, arguments):
+    if event == "import" and arguments[0].endswith("onnxruntime_pybind11_state"):
+        seen.append(os.environ.get("ORT_DISABLE_TELEMETRY"))
+        if seen[-1] != "1":
+            os._exit(3)
+sys.addaudithook(audit)
+before = dict(os.environ)
+import plotsignal.networks.store
+assert seen and dict(os.environ) == before
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True)
 
 
 @pytest.mark.parametrize("file", ["manifest.json", "model.onnx", "calibration.npz", "card.md"])

@@ -4,12 +4,13 @@ import ctypes
 import math
 import os
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CGROUP = Path("/sys/fs/cgroup")
 #: From glibc's malloc.h.
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+M_ARENA_MAX = -8
 
 
 def available_cpus(cgroup: Path = CGROUP) -> int:
@@ -22,6 +23,17 @@ def available_cpus(cgroup: Path = CGROUP) -> int:
             if quota > 0:
                 return min(cpus, math.ceil(quota / period))
     return cpus
+
+
+@contextmanager
+def environment_variable(name: str, value: str) -> Iterator[None]:
+    """Set a variable for the length of a block."""
+    before, os.environ[name] = os.environ.get(name), value
+    try:
+        yield
+    finally:
+        del os.environ[name]
+        os.environ.update({} if before is None else {name: before})
 
 
 def scratch_folder() -> Path:
@@ -51,17 +63,13 @@ def private_folder(parent: Path) -> Path:
     return Path(tempfile.mkdtemp(prefix="plotsignal-", dir=parent))
 
 
-def share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and each would keep the peak of the largest request that it served.
-
-    The one heap keeps some free memory, or the arrays of every image would be paged in anew.
-    """
+def use_one_malloc_arena() -> None:
+    """glibc gives each thread an arena, and each would keep the peak of the largest request that it served."""
     with suppress(AttributeError):
-        for parameter, value in {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2**24, M_TRIM_THRESHOLD: 2**26}.items():
-            ctypes.CDLL(None).mallopt(parameter, value)
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def return_free_memory() -> None:
-    """Hand freed memory back to the system. Like `share_one_heap`, it does nothing without glibc."""
+    """Hand freed memory back to the system. Like `use_one_malloc_arena`, it does nothing without glibc."""
     with suppress(AttributeError):
         ctypes.CDLL(None).malloc_trim(0)

@@ -16,9 +16,6 @@ from plotsignal.readers import images
 from plotsignal.readers.plots import normal_quantiles
 from plotsignal.settings import Limits, Settings
 
-#: A folder that lacks one of these cannot serve.
-REQUIRED_MODELS = ("verdict", "residual", "profile", "qq", "pattern", "shape", "forest", "layout", "detector")
-
 
 def open_models(settings: Settings, threads: int) -> ModelStore:
     """The models, on the device of the settings, after one real inference. Raises `ModelError`."""
@@ -26,8 +23,7 @@ def open_models(settings: Settings, threads: int) -> ModelStore:
         with suppress(ModelError):
             return open_models(settings.model_copy(update={"device": "cuda"}), threads)
     models = ModelStore(settings.model_dir, threads, "cuda" if settings.device == "cuda" else "cpu")
-    for name in REQUIRED_MODELS:
-        models[name]
+    list(models)  # Opens and checks every model.
     try:
         classify(curve(300), Options(), Limits(), models)
     except Exception as error:  # A missing cuDNN shows only now, as one of onnxruntime's many errors.

@@ -102,7 +102,7 @@ def test_bodies_over_the_limit_are_refused_not_cut():
         assert curl(f"{server.url}/health/live") == (200, {"status": "ok"})
 
 
-@pytest.mark.parametrize(("fault", "words"), [("missing", "'verdict' is missing"), ("corrupt", "checksum")])
+@pytest.mark.parametrize(("fault", "words"), [("missing", "holds no model"), ("corrupt", "checksum")])
 def test_a_bad_model_stops_the_start(tmp_path, fault, words):
     if fault == "corrupt":
         shutil.copytree(BUNDLED / "verdict", tmp_path / "verdict")

@@ -7,7 +7,7 @@ import numpy as np
 from plotsignal.arrays import Floats, Ints, kernel
 from plotsignal.plot import Plot
 from plotsignal.scagnostics.axis import axis_of
-from plotsignal.scagnostics.survey import survey
+from plotsignal.scagnostics.geometry import build_geometry
 
 
 def distance_correlation(x: Floats, y: Floats, x_order: Ints, y_order: Ints) -> float:
@@ -58,7 +58,7 @@ def distance_products(x: Floats, y: Floats, y_ranks: Ints) -> float:
 
 def stringy(plot: Plot) -> float:
     """The longest path in the scagnostics' spanning tree, over the tree's length (Wilkinson and others 2005)."""
-    tree = survey(axis_of(plot.x, plot.x_order), axis_of(plot.y, plot.y_order)).peeled.tree
+    tree = build_geometry(axis_of(plot.x, plot.x_order), axis_of(plot.y, plot.y_order)).peeled.tree
     neighbours: dict[int, list[tuple[int, float]]] = {}
     for a, b, squared in tree.tolist():
         neighbours.setdefault(a, []).append((b, math.sqrt(squared)))

@@ -7,7 +7,7 @@ from plotsignal.networks.raster import blot
 from plotsignal.networks.store import ModelStore
 from plotsignal.plot import Plot
 from plotsignal.scagnostics.axis import axis_of
-from plotsignal.scagnostics.correlation import Ranks, centred_ranks
+from plotsignal.scagnostics.correlation import CentredRanks, centred_ranks
 
 PIXELS = 32
 
@@ -41,7 +41,7 @@ def framed(given: Floats, order: Ints) -> tuple[Floats, float, float]:
 
 @kernel
 def draw_points(
-    canvas: Floats, x: Floats, x_low: float, x_span: float, y: Floats, y_low: float, y_span: float, ranks: Ranks
+    canvas: Floats, x: Floats, x_low: float, x_span: float, y: Floats, y_low: float, y_span: float, ranks: CentredRanks
 ) -> None:
     chart, rank_chart, rank_scale = canvas[0], canvas[1], 0.5 / len(x)
     for i in range(len(x)):

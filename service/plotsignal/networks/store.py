@@ -7,11 +7,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
+from plotsignal.runtime import environment_variable
 from plotsignal.settings import BUNDLED
+
+# onnxruntime reports telemetry to Microsoft unless this is set. It reads the variable once, while it is imported.
+with environment_variable("ORT_DISABLE_TELEMETRY", "1"):
+    import onnxruntime
 
 Shape = list[int | None]
 Device = Literal["cpu", "cuda"]
@@ -77,25 +81,26 @@ class Model:
 
 
 class ModelStore:
-    """Every model of a folder, by name."""
+    """The models by name, each opened on first use. `folder` replaces those that it holds; the rest are bundled."""
 
     def __init__(self, folder: Path = BUNDLED, threads: int = 1, device: Device = "cpu") -> None:
-        self.folder = folder
-        self.device = device
+        self.threads, self.device = threads, device
         if device == "cuda":
             load_cuda()
-        self._models = {
-            path.parent.name: Model(path.parent, threads, "cpu" if path.parent.name in CPU_ONLY else device)
-            for path in sorted(folder.glob("*/manifest.json"))
-        }
+        if not (own := [path.parent.name for path in folder.glob("*/manifest.json")]):
+            raise ModelError(f"{folder} holds no model: there is no {folder / 'NAME' / 'manifest.json'}.")
+        names = sorted({*own, *(path.parent.name for path in BUNDLED.glob("*/manifest.json"))})
+        self._folders = {name: (folder if (folder / name).exists() else BUNDLED) / name for name in names}
+        self._opened: dict[str, Model] = {}
 
     def __getitem__(self, name: str) -> Model:
-        if name not in self._models:
-            raise ModelError(f"The model '{name}' is missing: there is no {self.folder / name / 'manifest.json'}.")
-        return self._models[name]
+        if name not in self._opened:
+            device = "cpu" if name in CPU_ONLY else self.device
+            self._opened[name] = Model(self._folders.get(name, BUNDLED / name), self.threads, device)
+        return self._opened[name]
 
     def __iter__(self) -> Iterator[Model]:
-        return iter(self._models.values())
+        return (self[name] for name in self._folders)
 
 
 def checksum(path: Path) -> str:

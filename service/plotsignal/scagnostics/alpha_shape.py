@@ -1,4 +1,4 @@
-"""The alpha shape: the triangles that a disc of radius alpha cannot reach from outside."""
+"""The alpha shape (Edelsbrunner et al. 1983): the triangles that a disc of radius alpha cannot reach from outside."""
 
 import math
 

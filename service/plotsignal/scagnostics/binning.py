@@ -1,4 +1,4 @@
-"""From any number of points to at most 1,000 sites: hexagonal cells on an integer grid, slightly shaken."""
+"""From any number of points to at most 1,000 sites: hexagonal cells on an integer grid, slightly jittered."""
 
 import math
 
@@ -10,14 +10,14 @@ from plotsignal.scagnostics.axis import Axis
 MAX_SITES = 1000
 #: Sites are in thousandths of each axis.
 SIDE = 1000
-MAX_SHAKE = 3
+MAX_JITTER = 3
 #: Cells across the plot, tried in turn. The last grid has fewer than MAX_SITES cells in all.
 GRIDS = (50, 33, 22)
 BLOCK = 512
 
 
-def reference_shake() -> Ints:
-    """Each site's offset in the reference program, which draws them from java.util.Random(13579)."""
+def reference_jitter() -> Ints:
+    """Each site's offset in Wilkinson's Java program, which draws them from java.util.Random(13579)."""
     multiplier = 25214903917
     state = 13579 ^ multiplier
     offsets = []
@@ -29,7 +29,7 @@ def reference_shake() -> Ints:
     return np.array(offsets).reshape(MAX_SITES, 2)
 
 
-SHAKE = reference_shake()
+JITTER = reference_jitter()
 
 
 def bin_points(x: Axis, y: Axis) -> tuple[Floats, Ints]:
@@ -41,9 +41,9 @@ def bin_points(x: Axis, y: Axis) -> tuple[Floats, Ints]:
     return means, counts
 
 
-def shaken_sites(means: Floats) -> Ints:
-    """The shake breaks up the exact lines and circles of gridded data."""
-    return (SIDE * means).astype(np.int64) + SHAKE[: len(means)]
+def jittered_sites(means: Floats) -> Ints:
+    """The jitter breaks up the exact lines and circles of gridded data."""
+    return (SIDE * means).astype(np.int64) + JITTER[: len(means)]
 
 
 @kernel

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 from plotsignal.arrays import Floats, Ints, kernel
 from plotsignal.plot import Plot
 
-Ranks = NDArray[np.int32]
+CentredRanks = NDArray[np.int32]
 
 
 # Freedom to reorder the sums lets the compiler vectorise them.
 @numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
 def pearson(
-    x: Floats | Ranks, x_median: float, x_span: float, y: Floats | Ranks, y_median: float, y_span: float
+    x: Floats | CentredRanks, x_median: float, x_span: float, y: Floats | CentredRanks, y_median: float, y_span: float
 ) -> float:
-    """One pass is accurate about the median, which is never more than a standard deviation from the mean."""
+    """One pass, with values shifted by the median. That is within one SD of the mean, so the sums do not cancel."""
     x_scale, y_scale = 1 / x_span, 1 / y_span
     sum_u = sum_v = sum_uu = sum_vv = sum_uv = 0.0
     for i in range(len(x)):
@@ -33,7 +33,7 @@ def pearson(
 
 
 @kernel
-def write_ranks(values: Floats, order: Ints, ranks: Ranks) -> None:
+def write_ranks(values: Floats, order: Ints, ranks: CentredRanks) -> None:
     """Give each row twice its rank's distance from the mean rank, which is a whole number even for averaged ties.
 
     A large plot's time goes in cache misses. So each rank's slot first holds a hash of the value, and the value itself
@@ -55,7 +55,7 @@ def write_ranks(values: Floats, order: Ints, ranks: Ranks) -> None:
         start = end
 
 
-def centred_ranks(plot: Plot) -> Ranks:
+def centred_ranks(plot: Plot) -> CentredRanks:
     """A row of ranks for x and one for y, from 1 - n to n - 1."""
     # numpy, unlike numba, asks for huge pages for a large array, which speeds up scattered writes.
     ranks = np.empty((2, len(plot.x)), np.int32)

@@ -8,7 +8,7 @@ from plotsignal.plot import Plot
 from plotsignal.scagnostics.axis import axis_of
 from plotsignal.scagnostics.binning import SIDE
 from plotsignal.scagnostics.correlation import pearson, spearman
-from plotsignal.scagnostics.survey import survey
+from plotsignal.scagnostics.geometry import build_geometry
 from plotsignal.scagnostics.tree_measures import clumpy, striated_and_stringy
 
 NAMES = ("outlying", "skewed", "clumpy", "sparse", "striated", "convex", "skinny", "stringy", "monotonic")
@@ -17,9 +17,9 @@ NAMES = ("outlying", "skewed", "clumpy", "sparse", "striated", "convex", "skinny
 def measure(plot: Plot) -> dict[str, float]:
     """Each of NAMES, from 0 to 1, and `correlation`. The plot has three points or more, and no constant axis."""
     x, y = axis_of(plot.x, plot.x_order), axis_of(plot.y, plot.y_order)
-    found = survey(x, y)
+    found = build_geometry(x, y)
     cells, peeled = found.cells, found.peeled
-    # The reference's correction for the effect of binning, which grows with the number of points.
+    # Wilkinson's correction for the effect of binning, which grows with the number of points.
     weight = 0.7 + 0.3 / (1 + (len(cells.x.values) / 500) ** 2)
     lengths = np.sqrt(peeled.first_tree[:, 2])
     q10, q50, q90 = (float(lengths[tenths * len(lengths) // 10]) for tenths in (1, 5, 9))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Bools, Ints, kernel
-from plotsignal.scagnostics.binning import MAX_SHAKE, SIDE
+from plotsignal.scagnostics.binning import MAX_JITTER, SIDE
 from plotsignal.scagnostics.triangulation import Mesh, neighbours, squared_length, turn, update_mesh
 
 NO_EDGE = 2**62 - 1
@@ -28,9 +28,9 @@ class Peeled(NamedTuple):
 
 @kernel
 def spanning_tree(sites: Ints, mesh: Mesh, vertices: Ints) -> Ints:
-    """Prim's method, breaking ties as the reference does: by the inner end's age, then by the outer end's index.
+    """Prim's method, breaking ties as Wilkinson's program does: by when the inner end joined, then by index.
 
-    An offer packs those three into one integer, with ten bits for each end, so the best edge is the least offer.
+    An offer is a candidate edge, packed as squared length << 20 | age << 10 | outer end, so the least is the best.
     The queue is each site's best offer and the best of every 32: unlike a heap's, its branches are predictable.
     """
     ghost = len(sites)
@@ -83,12 +83,12 @@ def choose_vertices(sites: Ints, outliers: Bools) -> Ints:
     """The sites that are not outliers, less repeats and those in line with the first two before there is a third."""
     vertices = np.empty(len(sites), np.int64)
     # Vertices with the same x are chained, which makes repeats quick to find.
-    last_at_x, previous = np.full(SIDE + 2 * MAX_SHAKE + 1, -1), np.empty(len(sites), np.int64)
+    last_at_x, previous = np.full(SIDE + 2 * MAX_JITTER + 1, -1), np.empty(len(sites), np.int64)
     count = 0
     for site in range(len(sites)):
         if outliers[site] or (count == 2 and turn(sites, vertices[0], vertices[1], site) == 0):
             continue
-        column = sites[site, 0] + MAX_SHAKE
+        column = sites[site, 0] + MAX_JITTER
         twin = last_at_x[column]
         while twin >= 0 and sites[twin, 1] != sites[site, 1]:
             twin = previous[twin]
@@ -101,7 +101,7 @@ def choose_vertices(sites: Ints, outliers: Bools) -> Ints:
 
 @kernel
 def mark_outliers(tree: Ints, outliers: Bools) -> float:
-    """Mark each vertex whose edges all reach the upper fence of the lengths; return the length of those edges."""
+    """Mark each vertex whose edges all reach Tukey's upper fence, Q3 + 1.5 IQR. Return their total length."""
     half = len(tree) // 2
     lower, upper = math.sqrt(tree[half // 2, 2]), math.sqrt(tree[half + half // 2, 2])
     fence = upper + 1.5 * (upper - lower)

@@ -9,7 +9,7 @@ from plotsignal.scagnostics.triangulation import dot, squared_length
 
 
 @kernel
-def group_of(parents: Ints, vertex: int) -> int:
+def find_root(parents: Ints, vertex: int) -> int:
     while parents[vertex] != vertex:
         parents[vertex] = parents[parents[vertex]]
         vertex = parents[vertex]
@@ -31,12 +31,12 @@ def clumpy(tree: Ints, counts: Ints, outliers: Bools) -> float:
     merged = 0
     for edge in range(len(tree)):
         while tree[merged, 2] < tree[edge, 2]:
-            a, b = group_of(parents, tree[merged, 0]), group_of(parents, tree[merged, 1])
+            a, b = find_root(parents, tree[merged, 0]), find_root(parents, tree[merged, 1])
             if weights[a] < weights[b]:
                 a, b = b, a
             parents[b], weights[a], longest[a] = a, weights[a] + weights[b], tree[merged, 2]
             merged += 1
-        a, b = group_of(parents, tree[edge, 0]), group_of(parents, tree[edge, 1])
+        a, b = find_root(parents, tree[edge, 0]), find_root(parents, tree[edge, 1])
         runt = a if weights[a] < weights[b] or (weights[a] == weights[b] and longest[a] < longest[b]) else b
         if longest[runt] > 0:
             best = max(best, weights[runt] * (1 - math.sqrt(longest[runt] / tree[edge, 2])))

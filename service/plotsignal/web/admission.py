@@ -9,7 +9,6 @@ import threading
 from collections import deque
 from contextlib import suppress
 from contextvars import ContextVar
-from itertools import count
 
 from plotsignal.errors import InputError
 from plotsignal.runtime import return_free_memory
@@ -17,11 +16,9 @@ from plotsignal.settings import Settings
 
 #: The largest body of a light request: some 25,000 points, and a few milliseconds.
 LIGHT_BYTES = 2**20
-#: Two, so that a picture or a batch does not hold up every small plot. More would only contend for the interpreter.
+#: Light requests that compute at once. With two, a picture does not hold up small plots. More only contend for the GIL.
 LIGHT_TURNS = 2
 RETRY_AFTER_SECONDS = 1
-#: Requests between two returns of free memory. Gaps in the heap would otherwise keep each new peak for good.
-TRIM_EVERY = 500
 
 
 class Busy(InputError):
@@ -73,7 +70,6 @@ class Admission:
         # One largest body computes while the next arrives.
         self.free_bytes = 2 * settings.max_body_bytes
         self.lock = threading.Lock()
-        self.served = count(1)
 
 
 class Ticket:
@@ -91,7 +87,7 @@ class Ticket:
     def __exit__(self, *exception: object) -> None:
         _ticket.reset(self._reset)
         self.leave_lane()
-        if self.held_bytes > 16 * LIGHT_BYTES or next(self.admission.served) % TRIM_EVERY == 0:
+        if self.held_bytes > 16 * LIGHT_BYTES:
             return_free_memory()
         if self.held_bytes:
             with self.admission.lock:
@@ -115,7 +111,7 @@ def hold(arrived_bytes: int, declared_bytes: int) -> None:
     admission = ticket.admission
     with admission.lock:
         admission.free_bytes += ticket.held_bytes
-        # A refused body gives way at once, or those that it competes with would be refused too.
+        # A refused body frees its bytes at once, or those that it competes with would be refused too.
         fits = needed <= admission.free_bytes
         ticket.held_bytes = arrived_bytes if fits else 0
         admission.free_bytes -= ticket.held_bytes
@@ -138,7 +134,7 @@ def take_turn(heavy: bool) -> None:
 
 
 def end_turn(answer_bytes: int) -> None:
-    """Make way before the answer is sent, which may be slow. A large one is held like a body, or keeps its turn."""
+    """Leave the lane before the answer is sent, which may be slow. Its bytes count as a body's do, if they fit."""
     if ticket := _ticket.get():
         with suppress(Busy):
             hold(max(answer_bytes, ticket.held_bytes), 0)

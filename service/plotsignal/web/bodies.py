@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from flask import request
-from gunicorn.http.errors import ParseException
 from werkzeug.sansio import multipart
 
 from plotsignal.errors import InputError, Unreadable, Unsupported, Unusable
@@ -110,7 +109,9 @@ def read_body(limits: Limits) -> bytes:
             admission.hold(body.tell(), declared or 0)
     except TimeoutError as error:
         raise Stalled("stalled_upload", "The body stopped arriving, or came too slowly. Send it again.") from error
-    except (OSError, ParseException) as error:
+    except admission.Busy:
+        raise
+    except Exception as error:  # WSGI leaves it to each server what a broken stream raises.
         raise Unreadable(
             "incomplete_body", f"The upload broke off after {body.tell():,} bytes. Send it again."
         ) from error

@@ -8,7 +8,6 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from gunicorn import glogging
 from pydantic_core import to_json
 
 from plotsignal.web.exchange import Exchange
@@ -54,14 +53,3 @@ class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         error = record.exc_info[1] if record.exc_info else None
         return line(record.levelname.lower(), record.getMessage(), **(describe(error) if error else {}))
-
-
-class Logger(glogging.Logger):
-    """Puts gunicorn's own messages, Python's warnings and the libraries' records in the same form."""
-
-    def setup(self, cfg: Any) -> None:
-        super().setup(cfg)
-        (handler,) = self.error_log.handlers
-        handler.setFormatter(Formatter())
-        logging.basicConfig(handlers=[handler], force=True)
-        logging.captureWarnings(True)

@@ -53,7 +53,7 @@ def problem(status: int, code: str, detail: str) -> Response:
     return Response(body, status, headers)
 
 
-def raw_refusal(status: int, code: str, detail: str, protocol: bool, request_id: str) -> bytes:
+def raw_problem(status: int, code: str, detail: str, protocol: bool, request_id: str) -> bytes:
     """The whole HTTP response to a request that never reaches Flask."""
     body, headers = render(status, code, detail, protocol)
     headers |= {"Content-Length": str(len(body)), "Connection": "close", "X-Request-Id": request_id}
@@ -78,7 +78,7 @@ def register(app: Flask) -> None:
         return response
 
     @app.errorhandler(HTTPException)
-    def other_refusal(error: HTTPException) -> Response:
+    def other_http_error(error: HTTPException) -> Response:
         return problem(error.code or 400, error.name.lower().replace(" ", "_"), error.description or error.name)
 
     @app.errorhandler(Exception)

@@ -9,14 +9,14 @@ from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
-from plotsignal.runtime import scratch_folder, share_one_heap
+from plotsignal.runtime import scratch_folder, use_one_malloc_arena
 from plotsignal.settings import Settings
 
 #: Threads beyond those of the admitted requests, so that the probes always find one.
 SPARE_THREADS = 4
 #: How long SIGTERM waits for the requests in flight.
 GRACE_SECONDS = 45
-#: A small request gives up the interpreter dozens of times, and beside a large one waits this long to get it back.
+#: A small request releases the GIL dozens of times, and beside a large one waits this long to get it back.
 SWITCH_SECONDS = 0.001
 
 
@@ -31,7 +31,7 @@ class Server(BaseApplication):
             "bind": f"{host}:{self.settings.port}",
             "workers": self.settings.workers,
             "worker_class": "plotsignal.web.worker.Worker",
-            "logger_class": "plotsignal.web.logs.Logger",
+            "logger_class": "plotsignal.web.worker.Logger",
             "threads": self.settings.max_requests + SPARE_THREADS,
             "worker_connections": self.settings.max_requests + 900,
             # Longer than the minute for which load balancers keep an idle connection.
@@ -63,7 +63,7 @@ class Server(BaseApplication):
         from plotsignal.startup import choose_device, open_models, rehearse
         from plotsignal.web import app, logs  # noqa: F401
 
-        share_one_heap()
+        use_one_malloc_arena()
         sys.setswitchinterval(SWITCH_SECONDS)
         device, reason = choose_device(self.settings)
         logs.write("info", f"The networks run on {device}. {reason}".strip())

@@ -9,7 +9,7 @@ from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.plot import Plot
 from plotsignal.scagnostics.alpha_shape import alpha_shape
 from plotsignal.scagnostics.axis import Axis, axis_of
-from plotsignal.scagnostics.binning import bin_points, shaken_sites
+from plotsignal.scagnostics.binning import bin_points, jittered_sites
 from plotsignal.scagnostics.tree import Peeled, peel
 from plotsignal.scagnostics.triangulation import list_triangles
 
@@ -33,7 +33,7 @@ class Cells(NamedTuple):
     has_far_outlier: bool
 
 
-class Survey(NamedTuple):
+class Geometry(NamedTuple):
     cells: Cells
     sites: Ints
     peeled: Peeled
@@ -80,18 +80,18 @@ def find_cells(x: Axis, y: Axis) -> Cells:
     return Cells(x, y, means, counts, far_spots, has_far_outlier)
 
 
-def survey(x: Axis, y: Axis) -> Survey:
+def build_geometry(x: Axis, y: Axis) -> Geometry:
     cells = find_cells(x, y)
-    sites = shaken_sites(cells.means)
+    sites = jittered_sites(cells.means)
     peeled = peel(sites)
     triangles = list_triangles(peeled.mesh, peeled.vertices)
     alpha_squared = min(int(peeled.first_tree[9 * len(peeled.first_tree) // 10, 2]), MAX_ALPHA**2)
-    return Survey(cells, sites, peeled, triangles, *alpha_shape(sites, peeled.mesh, triangles, alpha_squared))
+    return Geometry(cells, sites, peeled, triangles, *alpha_shape(sites, peeled.mesh, triangles, alpha_squared))
 
 
 def graphs(plot: Plot) -> Graphs:
     """What the measures saw. Each site is at the mean of its points."""
-    found = survey(axis_of(plot.x), axis_of(plot.y))
+    found = build_geometry(axis_of(plot.x), axis_of(plot.y))
     cells, ghost = found.cells, len(found.sites)
     far_x, far_y, far_counts = np.reshape(cells.far_spots, (-1, 3)).T
     outside = found.triangles[(found.triangles == ghost).any(axis=1)]
