@@ -5,24 +5,24 @@ import codecs
 import gzip
 import io
 import json
+import pkgutil
 import re
 import zlib
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
 from plotsignal.errors import TooLarge, Unreadable, Unsupported, Unusable
 from plotsignal.options import Options
 from plotsignal.readers.images import looks_like_image
 from plotsignal.readers.roles import known_names
-from plotsignal.readers.tables.json_table import is_column, json_table, split_object
+from plotsignal.readers.tables.formats import FORMATS
+from plotsignal.readers.tables.frame_table import is_frame
+from plotsignal.readers.tables.json_table import is_column, split_object
 from plotsignal.readers.tables.json_text import looks_like_json, parse_json
-from plotsignal.readers.tables.table import Table, check_width
+from plotsignal.readers.tables.table import Hints, Table, check_width
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
 
-Format = Literal["json", "csv", "parquet", "arrow", "image", "plots"]
-
-SIGNATURES: dict[bytes, Format] = {b"PAR1": "parquet", b"ARROW1": "arrow", b"\xff\xff\xff\xff": "arrow"}
 #: What people send by mistake, and what to send instead.
 REFUSED = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet workbook or a zip archive. Save the sheet as CSV",
@@ -37,8 +37,9 @@ CHUNK_BYTES = 2**20
 class Document:
     """A body whose format is known. Its table is opened once the options are."""
 
-    format: Format
-    #: The bytes, or the JSON value of the table or the plots. None where a JSON object holds nothing but fields.
+    #: `image`, `plots`, or one of the `FORMATS` of tables.
+    format: str
+    #: The bytes, the frame, or the JSON value of the table or plots. None where a JSON object holds nothing but fields.
     content: Any
     #: What stood beside the data in a JSON object.
     fields: dict[str, Any] = field(default_factory=dict)
@@ -54,9 +55,9 @@ def read_document(data: bytes, limits: Limits) -> Document:
     check_size(len(data), limits)
     if data.startswith(b"\x1f\x8b"):
         data = inflate(data, limits)
-    for signature, found in SIGNATURES.items():
-        if data.startswith(signature):
-            return Document(found, data)
+    for name, table_format in FORMATS.items():
+        if data.startswith(table_format.signatures):
+            return Document(name, data)
     if looks_like_image(data):
         return Document("image", data)
     for signatures, advice in REFUSED.items():
@@ -70,6 +71,13 @@ def read_document(data: bytes, limits: Limits) -> Document:
     return json_document(parse_json(text, limits), limits) if looks_like_json(text) else Document("csv", text)
 
 
+def frame_document(data: Any, limits: Limits) -> Document:
+    """The document of a Python object: a data frame, an array, or what a JSON body may hold, with arrays for lists."""
+    if isinstance(data, list | dict):
+        return json_document(data, limits)
+    return Document("frame", data) if is_frame(data) else json_document(getattr(data, "tolist", lambda: data)(), limits)
+
+
 def json_document(value: Any, limits: Limits) -> Document:
     """The document in a parsed JSON value, such as a body or one plot of a batch."""
     if isinstance(value, list):
@@ -81,8 +89,8 @@ def json_document(value: Any, limits: Limits) -> Document:
     reference = None
     if "reference" in body and (isinstance(body["reference"], dict) or not is_column("reference", body["reference"])):
         given = body.pop("reference")
-        reference = None if given is None else json_document(given, limits)
-    held: dict[Format, Any] = {}
+        reference = None if given is None else frame_document(given, limits)
+    held: dict[str, Any] = {}
     if isinstance(body.get("image"), str):
         held["image"] = decode_base64(body.pop("image"))
     if isinstance(plots := body.get("plots"), list) and (not plots or {dict, list} & set(map(type, plots))):
@@ -107,15 +115,8 @@ def open_table(document: Document, options: Options, limits: Limits) -> Table:
             f"The JSON object holds no table; its fields are {listed(list(document.fields))}. "
             'Send columns, as in {"x": [...], "y": [...]}, or rows under "points".',
         )
-    if document.format == "json":
-        return json_table(document.content, limits, options.decimal)
-    if document.format == "csv":
-        from plotsignal.readers.tables.csv_table import CsvTable
-
-        return CsvTable(document.content, known_names(options), limits, options.decimal)
-    from plotsignal.readers.tables.arrow_table import ArrowTable, ParquetTable
-
-    return (ParquetTable if document.format == "parquet" else ArrowTable)(document.content, limits, options.decimal)
+    reader = pkgutil.resolve_name(f"plotsignal.readers.tables.{FORMATS[document.format].reader}")
+    return reader(document.content, limits, Hints(options.decimal, known_names(options)))
 
 
 def check_size(size_bytes: int, limits: Limits, state: str = "") -> None:

@@ -9,10 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from plotsignal.errors import Unreadable
-from plotsignal.options import DecimalMark
 from plotsignal.readers.tables.arrow_sizes import inflated_size
 from plotsignal.readers.tables.spelling import CellType
-from plotsignal.readers.tables.table import Cells, Table
+from plotsignal.readers.tables.table import Hints, Stored, Table
 from plotsignal.settings import Limits
 
 #: The years 1 to 9999, from 1970.
@@ -64,8 +63,8 @@ def to_series(column: pa.ChunkedArray) -> pl.Series:
 
 
 class TypedTable(Table):
-    def __init__(self, schema: pa.Schema, limits: Limits, decimal: DecimalMark | None) -> None:
-        super().__init__(schema.names, limits, decimal)
+    def __init__(self, schema: pa.Schema, limits: Limits, hints: Hints) -> None:
+        super().__init__(schema.names, limits, hints)
         self._schema = schema
 
     def _sampled_type(self, position: int) -> CellType:
@@ -78,18 +77,18 @@ class TypedTable(Table):
 
 
 class ParquetTable(TypedTable):
-    def __init__(self, data: bytes, limits: Limits, decimal: DecimalMark | None) -> None:
+    def __init__(self, data: bytes, limits: Limits, hints: Hints) -> None:
         self._data = data
         with reading("Parquet"):
             file = pq.ParquetFile(pa.BufferReader(data))
-            super().__init__(file.schema_arrow, limits, decimal)
+            super().__init__(file.schema_arrow, limits, hints)
             self._metadata = file.metadata
             self._groups = [file.metadata.row_group(group) for group in range(file.metadata.num_row_groups)]
             self._rows = sum(group.num_rows for group in self._groups)
             self._leaves = {file.schema.column(leaf).path: leaf for leaf in range(file.metadata.num_columns)}
         self.check_length(self._rows)
 
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         flat = [self.names[position] for position in positions if is_plain(self._schema.types[position])]
         with reading("Parquet"):
             self.check_inflated(sum(map(self._inflated_size, flat)))
@@ -111,16 +110,16 @@ class ParquetTable(TypedTable):
 class ArrowTable(TypedTable):
     """An Arrow IPC file, also known as Feather, or stream."""
 
-    def __init__(self, data: bytes, limits: Limits, decimal: DecimalMark | None) -> None:
+    def __init__(self, data: bytes, limits: Limits, hints: Hints) -> None:
         self._data = data
         self._open = pa.ipc.open_file if data.startswith(b"ARROW1") else pa.ipc.open_stream
         with reading("Arrow"):
-            super().__init__(self._open(data).schema, limits, decimal)
+            super().__init__(self._open(data).schema, limits, hints)
             rows, size_bytes = inflated_size(data)
         self.check_length(rows)
         self.check_inflated(size_bytes)
 
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         with reading("Arrow"):
             options = pa.ipc.IpcReadOptions(use_threads=False, included_fields=list(positions))
             return [to_series(column) for column in self._open(self._data, options=options).read_all().columns]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, repeat
 
 from plotsignal.errors import Unreadable
-from plotsignal.readers.tables.spelling import CellType, cell_type, prevailing
-from plotsignal.readers.tables.table import SAMPLE_ROWS, check_width
+from plotsignal.readers.tables.spelling import SAMPLE_ROWS, CellType, cell_type, prevailing
+from plotsignal.readers.tables.table import check_width
 from plotsignal.settings import Limits
 from plotsignal.wording import quoted
 

@@ -14,7 +14,7 @@ from plotsignal.plot import Notice
 from plotsignal.readers.tables.cells import as_floats
 from plotsignal.readers.tables.csv_layout import find_layout
 from plotsignal.readers.tables.spelling import CellType, decimal_marks, prevailing
-from plotsignal.readers.tables.table import Cells, Table
+from plotsignal.readers.tables.table import Hints, Stored, Table
 from plotsignal.settings import Limits
 from plotsignal.wording import listed
 
@@ -25,11 +25,11 @@ SPARE_COLUMNS = 2
 
 
 class CsvTable(Table):
-    def __init__(self, text: bytes, known_names: Collection[str], limits: Limits, decimal: DecimalMark | None) -> None:
+    def __init__(self, text: bytes, limits: Limits, hints: Hints) -> None:
         if b"\n" not in text[: 2**16]:
             text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        self._layout = layout = find_layout(text, known_names, limits)
-        super().__init__(layout.names, limits, decimal)
+        self._layout = layout = find_layout(text, hints.known_names, limits)
+        super().__init__(layout.names, limits, hints)
         if layout.footer:
             self.warnings = (Notice("footer_skipped", f"Not read as data, below the table: {listed(layout.footer)}."),)
         self._first_line = text.count(b"\n", 0, layout.start) + 1
@@ -70,9 +70,9 @@ class CsvTable(Table):
     def _sampled_type(self, position: int) -> CellType:
         return prevailing(row.types[position] for row in self._layout.sample if position < len(row.cells))
 
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         numeric = [position for position in positions if self._sampled_type(position) == "number"]
-        cells: dict[int, Cells] = {}
+        cells: dict[int, Stored] = {}
         # With `decimal_comma` polars still reads 1.234 as a decimal, though there the point groups thousands.
         if numeric and not (self._decimal_comma and b"." in self._rows):
             # As text, the cell at fault is either understood or named.

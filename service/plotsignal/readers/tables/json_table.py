@@ -1,19 +1,16 @@
 """Tables in parsed JSON: columns, records, pairs, and the layouts of pandas and MLflow."""
 
-import json
 from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
-from plotsignal.options import DecimalMark
-from plotsignal.readers.tables.spelling import CellType, cell_type, prevailing
-from plotsignal.readers.tables.table import SAMPLE_ROWS, Cells, Column, Table, check_width
+from plotsignal.readers.tables.spelling import SAMPLE_ROWS, CellType, cell_type, prevailing
+from plotsignal.readers.tables.table import Column, Hints, Stored, Table, check_width
 from plotsignal.settings import Limits
 from plotsignal.wording import quoted
 
@@ -25,7 +22,7 @@ WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records",
 #: The keys that pandas writes beside `data`.
 DESCRIPTORS = ("columns", "index", "schema")
 
-Values = list[Any] | Floats
+Values: TypeAlias = "list[Any] | Stored"
 
 _NUMERIC = {float, int, type(None)}
 
@@ -52,25 +49,30 @@ def is_empty(value: object) -> bool:
     return isinstance(value, list) and not value
 
 
+def is_array(value: object) -> bool:
+    """Whether this is an array of numpy or of a library like it, or a sequence that JSON would write as an array."""
+    return isinstance(value, tuple | range) or (hasattr(value, "__array__") and not np.isscalar(value))
+
+
 def is_column(key: str, value: object) -> bool:
-    if isinstance(value, np.ndarray):
+    if is_array(value):
         return True
     if not isinstance(value, list | dict) or is_nested(value):
         return False
     return key != "include" or not all(isinstance(item, str) for item in value)
 
 
-def json_table(value: Any, limits: Limits, decimal: DecimalMark | None = None) -> Table:
+def json_table(value: Any, limits: Limits, hints: Hints) -> Table:
     names = None
     if isinstance(value, dict) and is_nested(value.get("data")):
         names, value = value.get("columns"), value["data"]
         if names is not None and not isinstance(names, list):
             raise Unusable("invalid_table", f"'columns' must list the columns' names, but is {quoted(names)}.")
     if isinstance(value, dict):
-        return ColumnsTable(value, limits, decimal)
+        return ColumnsTable(list(value.items()), limits, hints)
     if not is_nested(value):
-        return ColumnsTable({"y": value} if value else {"x": [], "y": []}, limits, decimal)
-    return RowsTable(value, names, limits, decimal)
+        return ColumnsTable([("y", value)] if value else [("x", []), ("y", [])], limits, hints)
+    return RowsTable(value, names, limits, hints)
 
 
 class JsonTable(Table):
@@ -78,7 +80,7 @@ class JsonTable(Table):
     def _values(self, position: int, rows: int | None = None) -> Values:
         """A column's first `rows` values, or all of them."""
 
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         return [to_cells(self._values(position)) for position in positions]
 
     def labels(self, name: str) -> Column:
@@ -97,14 +99,14 @@ class JsonTable(Table):
 class ColumnsTable(JsonTable):
     """`{"x": [...], "y": [...]}`, or each column as an object from row name to value, as pandas writes by default."""
 
-    def __init__(self, columns: dict[str, Any], limits: Limits, decimal: DecimalMark | None) -> None:
-        super().__init__(list(columns), limits, decimal)
-        self._columns: list[Values] = []
-        row_names = next((column.keys() for column in columns.values() if isinstance(column, dict)), {}.keys())
-        for name, column in columns.items():
+    def __init__(self, columns: list[tuple[str, Any]], limits: Limits, hints: Hints) -> None:
+        super().__init__([str(name) for name, _ in columns], limits, hints)
+        self._columns: list[Any] = []
+        row_names = next((column.keys() for _, column in columns if isinstance(column, dict)), {}.keys())
+        for name, column in columns:
             if isinstance(column, dict) and column.keys() == row_names:
                 column = [column[row] for row in row_names]
-            if not isinstance(column, list | np.ndarray):
+            if not isinstance(column, list) and not is_array(column):
                 raise Unusable(
                     "invalid_table",
                     f"Column {quoted(name)} is {quoted(column)}. Make every column an array, with one value a row.",
@@ -119,13 +121,14 @@ class ColumnsTable(JsonTable):
             self._columns.append(column)
 
     def _values(self, position: int, rows: int | None = None) -> Values:
-        return self._columns[position] if rows is None else self._columns[position][:rows]
+        column = self._columns[position]
+        return to_values(column if rows is None else getattr(column, "iloc", column)[:rows])
 
 
 class RowsTable(JsonTable):
     """An array of objects, or of arrays of one length."""
 
-    def __init__(self, rows: list[Any], names: list[Any] | None, limits: Limits, decimal: DecimalMark | None) -> None:
+    def __init__(self, rows: list[Any], names: list[Any] | None, limits: Limits, hints: Hints) -> None:
         self._rows = rows
         self._records = isinstance(rows[0], dict)
         if len(set(map(type, rows))) > 1:
@@ -136,7 +139,7 @@ class RowsTable(JsonTable):
                 "Give every row the same form.",
             )
         names = list(dict.fromkeys(chain.from_iterable(rows))) if self._records else self._array_names(names, limits)
-        super().__init__([str(name) for name in names], limits, decimal)
+        super().__init__([str(name) for name in names], limits, hints)
         self.check_length(len(self._rows))
 
     def _array_names(self, names: list[Any] | None, limits: Limits) -> list[Any]:
@@ -161,10 +164,27 @@ class RowsTable(JsonTable):
             return [record.get(name) for record in self._rows[:rows]]
         return [row[position] for row in self._rows[:rows]]
 
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         # Records may each bring keys of their own, so a small body can describe a huge, nearly empty table.
         self.check_inflated(8 * len(self._rows) * len(positions))
         return super()._read(positions)
+
+
+def to_values(column: Any) -> Values:
+    """An array of any library, as one of the three forms that are read here."""
+    if isinstance(column, list | tuple | range):
+        return column if isinstance(column, list) else list(column)
+    dated = getattr(getattr(column, "dtype", None), "kind", None) == "M"
+    array = np.asarray(column, "datetime64[us]" if dated else None)
+    array = array[:, 0] if array.shape[1:] == (1,) else array
+    # Floats would merge long identifiers.
+    if array.ndim == 1 and (array.dtype.kind == "f" or (array.dtype.kind in "iu" and (np.abs(array) < 2**53).all())):
+        return array.astype(np.float64, order="C", copy=not array.flags.writeable)
+    if array.ndim == 1 and array.dtype.kind in "Mm":
+        import polars as pl
+
+        return pl.Series(array.astype(f"{array.dtype.kind}8[us]"))
+    return (column.to_numpy(object, na_value=None) if hasattr(column, "isna") else array).tolist()
 
 
 def value_type(value: object) -> CellType:
@@ -173,8 +193,8 @@ def value_type(value: object) -> CellType:
     return cell_type(as_text(value) or "")
 
 
-def to_cells(values: Values) -> Cells:
-    if isinstance(values, np.ndarray):
+def to_cells(values: Values) -> Stored:
+    if not isinstance(values, list):
         return values
     # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
     if set(map(type, values)) <= _NUMERIC:
@@ -186,7 +206,7 @@ def to_cells(values: Values) -> Cells:
 def to_series(values: Values) -> "pl.Series":
     import polars as pl
 
-    if isinstance(values, np.ndarray):
+    if not isinstance(values, list):
         return pl.Series(values)
     return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)
 
@@ -196,7 +216,7 @@ def as_text(value: object) -> str | None:
         return None
     if isinstance(value, list | dict):
         return quoted(value)
-    if isinstance(value, bool):
-        return json.dumps(value)
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
     # 7 and 7.0 are one label.
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

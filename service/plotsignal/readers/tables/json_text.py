@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+import msgspec
 import numpy as np
 from pydantic_core import from_json
 
@@ -15,14 +16,12 @@ from plotsignal.settings import Limits
 #: The memory that a parsed body may take, for each value that the limit allows. It admits the most rows as records.
 BYTES_A_VALUE = 68
 LONG_COLUMN_BYTES = 2**19
-#: A body with more arrays than this is one of rows, or of many small plots.
-MAX_ARRAYS_TRIED = 200
 
 # A CSV header may open with a bracket too, as in `[kg],[m]`.
 _OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
 # JSON below a comment or a Markdown fence is refused as JSON, and not as a puzzling CSV file.
 _BELOW_A_REMARK = re.compile(rb'\s*(//|```|#)[^\n]*\n\s*(\[\s*)?\{\s*"')
-_COLUMN_OPENING = re.compile(rb"(?:(?<=:)|(?<=: ))\[[-\dnN]")
+_COLUMN_OPENING = re.compile(rb"\[[-\dn]")
 
 
 def looks_like_json(text: bytes) -> bool:
@@ -33,7 +32,8 @@ def parse_json(text: bytes, limits: Limits) -> Any:
     """The value of a JSON text, or the list of the values of JSON Lines."""
     check_values(text, limits)
     if len(text) > LONG_COLUMN_BYTES:
-        with suppress(ValueError):
+        # msgspec refuses Python's NaN, and anything but an object.
+        with suppress(ValueError, RecursionError):
             return parse_with_arrays(text)
     try:
         return from_json(text, cache_strings="keys")
@@ -82,34 +82,17 @@ def check_values(text: bytes, limits: Limits) -> None:
         )
 
 
-def parse_with_arrays(text: bytes) -> Any:
-    """Cuts the long columns out, parses the rest, and puts them back as arrays.
+def parse_with_arrays(text: bytes | memoryview) -> dict[str, Any]:
+    """An object whose long columns go straight to arrays: a Python float a number takes four times the memory."""
 
-    A Python float for each number takes twice the time and four times the memory. Raises `ValueError` where the
-    text has to be parsed whole.
-    """
-    arrays: dict[str, Floats] = {}
-    pieces, copied, start = [], 0, -1
-    for _ in range(MAX_ARRAYS_TRIED):
-        if (start := text.find(b"[", start + 1)) < 0:
-            break
-        end = text.find(b"]", start) if _COLUMN_OPENING.match(text, start) else start
-        if end - start > LONG_COLUMN_BYTES and (array := to_array(text[start + 1 : end])) is not None:
-            pieces += [text[copied:start], b'"\\u0000%d"' % len(arrays)]
-            arrays[f"\0{len(arrays)}"] = array
-            copied = end + 1
-    if not arrays:
-        raise ValueError("no long columns")
+    def parse(value: memoryview) -> Any:
+        if len(value) > LONG_COLUMN_BYTES and value[:1] == b"{":
+            return parse_with_arrays(value)
+        is_long = len(value) > LONG_COLUMN_BYTES and _COLUMN_OPENING.match(value)
+        array = to_array(bytes(value[1:-1])) if is_long else None
+        return from_json(bytes(value), cache_strings="keys") if array is None else array
 
-    def restore(value: Any) -> Any:
-        if isinstance(value, dict) and arrays:
-            return {key: restore(item) for key, item in value.items()}
-        return arrays.pop(value, value) if isinstance(value, str) else value
-
-    body = restore(from_json(b"".join([*pieces, text[copied:]]), cache_strings="keys"))
-    if arrays:
-        raise ValueError("long arrays that are not columns")
-    return body
+    return {key: parse(memoryview(raw)) for key, raw in msgspec.json.decode(text, type=dict[str, msgspec.Raw]).items()}
 
 
 def to_array(numbers: bytes) -> Floats | None:
@@ -127,9 +110,6 @@ def to_array(numbers: bytes) -> Floats | None:
             null_values=["null", " null"],
         ).to_series()
     except pl.exceptions.PolarsError:
-        return None
-    # A gap between two commas is a fault, not a null.
-    if column.null_count() and column.null_count() != numbers.count(b"null"):
         return None
     array = column.to_numpy(writable=True)
     # Whole numbers beyond this would be rounded, and they may be identifiers.

@@ -8,6 +8,9 @@ from plotsignal.options import DecimalMark
 
 CellType = Literal["missing", "number", "boolean", "time", "text"]
 
+#: How many rows are looked at to tell a column's type.
+SAMPLE_ROWS = 40
+
 #: In lower case. The second row holds the errors that spreadsheets write in place of a value.
 MISSING = (
     *("", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "nil", "missing", "<na>", "\\n", ".", "-", "--", "?"),

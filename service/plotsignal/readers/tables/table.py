@@ -1,10 +1,10 @@
 """A table of any format, whose columns are parsed only when asked for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,18 +12,25 @@ from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.errors import TooLarge, Unusable
 from plotsignal.options import DecimalMark
 from plotsignal.plot import Notice
-from plotsignal.readers.tables.spelling import CellType, cell_type, prevailing
+from plotsignal.readers.tables.spelling import CellType
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
 
 if TYPE_CHECKING:
     import polars as pl
 
-#: A column as its format delivers it: plain numbers, or anything else.
-Cells: TypeAlias = "Floats | pl.Series"
+    from plotsignal.readers.tables.cells import Cells
 
-#: How many rows are looked at to tell a column's type.
-SAMPLE_ROWS = 40
+#: A column as its format delivers it: plain numbers, or anything else.
+Stored: TypeAlias = "Floats | pl.Series"
+
+
+class Hints(NamedTuple):
+    """What the options say about how to read a table."""
+
+    decimal: DecimalMark | None = None
+    #: Names, in lower case, that mark a row as the header.
+    known_names: Collection[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,21 +57,21 @@ class Column:
 class Table(ABC):
     """Named columns of equal length. A format supplies their cells; what the cells mean is decided here, once."""
 
-    def __init__(self, names: Sequence[str], limits: Limits, decimal: DecimalMark | None = None) -> None:
+    def __init__(self, names: Sequence[str], limits: Limits, hints: Hints) -> None:
         check_width(len(names), limits)
         self.names = list(names)
         self.limits = limits
-        self.decimal = decimal
+        self.decimal = hints.decimal
         self.warnings: tuple[Notice, ...] = ()
         self._length: int | None = None
-        self._cells: dict[int, Cells] = {}
+        self._cells: dict[int, Stored] = {}
         self._positions = {name: position for position, name in enumerate(self.names)}
         self._folded: dict[str, list[str]] = {}
         for name in self.names:
             self._folded.setdefault(name.strip().casefold(), []).append(name)
 
     @abstractmethod
-    def _read(self, positions: Sequence[int]) -> list[Cells]:
+    def _read(self, positions: Sequence[int]) -> list[Stored]:
         """The cells of these columns, in one pass over the data."""
 
     def _read_exactly(self, position: int) -> "pl.Series":
@@ -116,7 +123,7 @@ class Table(ABC):
         unknown = [position for position, found in enumerate(types) if found == "missing"]
         self._load(unknown)
         for position in unknown:
-            types[position] = type_of(self._cells[position])
+            types[position] = self._type_at(position)
         return types
 
     def numbers(self, name: str) -> Column:
@@ -124,15 +131,12 @@ class Table(ABC):
         cells = self._cells_of(name)
         if isinstance(cells, np.ndarray):
             return Column(name, cells)
-        from plotsignal.readers.tables.cells import to_numbers
-
-        return Column(name, to_numbers(cells, name, self))
+        return Column(name, self._parser(name, cells).numbers())
 
     def labels(self, name: str) -> Column:
         """The column as labels, whatever it holds. Only an empty cell is missing: `NA` may be a region."""
-        from plotsignal.readers.tables.cells import to_labels
-
-        return to_labels(self._exact_cells(name), name, self)
+        codes, labels = self._parser(name, self._exact_cells(name)).labels()
+        return Column(name, codes, "group", labels)
 
     def is_distinct(self, name: str) -> bool:
         """Whether no two rows have the same value in this column."""
@@ -142,16 +146,12 @@ class Table(ABC):
     def axis(self, name: str) -> Column:
         """The column as what it mostly holds: numbers, times or labels."""
         cells = self._cells_of(name)
-        if isinstance(cells, np.ndarray) or (found := type_of(cells)) in ("number", "missing"):
+        if isinstance(cells, np.ndarray) or (found := self.type(name)) in ("number", "missing"):
             return self.numbers(name)
-        if found == "time":
-            from plotsignal.readers.tables.times import to_seconds
-
-            return Column(name, to_seconds(cells, name, self), "time")
-        return self.labels(name)
+        return Column(name, self._parser(name, cells).seconds(), "time") if found == "time" else self.labels(name)
 
     def type(self, name: str) -> CellType:
-        return type_of(self._cells_of(name))
+        return self._type_at(self._position(name))
 
     def length(self) -> int:
         if self._length is None:
@@ -185,11 +185,20 @@ class Table(ABC):
         if wanted := sorted(set(positions) - self._cells.keys()):
             self._cells.update(zip(wanted, self._read(wanted), strict=True))
 
-    def _cells_of(self, name: str) -> Cells:
-        position = self._position(name)
-        if position not in self._cells:
-            self._load([position])
+    def _cells_of(self, name: str) -> Stored:
+        self._load([position := self._position(name)])
         return self._cells[position]
+
+    def _type_at(self, position: int) -> CellType:
+        self._load([position])
+        if isinstance(cells := self._cells[position], np.ndarray):
+            return "missing" if np.isnan(cells).all() else "number"
+        return self._parser(self.names[position], cells).type()
+
+    def _parser(self, name: str, cells: "pl.Series") -> "Cells":
+        from plotsignal.readers.tables.cells import Cells  # Here, since plain numbers need no polars.
+
+        return Cells(cells, name, self)
 
     def _exact_cells(self, name: str) -> "pl.Series":
         cells = self._cells_of(name)
@@ -203,11 +212,3 @@ def check_width(columns: int, limits: Limits) -> None:
             f"The table has more than {limits.max_columns:,} columns. "
             "Send only those to plot, with one point a row, or raise PLOTSIGNAL_MAX_COLUMNS.",
         )
-
-
-def type_of(cells: Cells) -> CellType:
-    if isinstance(cells, np.ndarray):
-        return "missing" if np.isnan(cells).all() else "number"
-    from plotsignal.readers.tables.cells import sample
-
-    return prevailing(map(cell_type, sample(cells)))

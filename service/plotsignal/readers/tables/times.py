@@ -1,12 +1,9 @@
 """Turns a column of dates or timestamps into seconds since 1970. A time with no zone is taken as UTC."""
 
-import polars as pl
+from collections.abc import Callable
+from typing import NoReturn
 
-from plotsignal.arrays import Floats
-from plotsignal.errors import Unusable
-from plotsignal.readers.tables.cells import as_floats, refuse_unread, to_text, without_missing
-from plotsignal.readers.tables.table import Table
-from plotsignal.wording import quoted
+import polars as pl
 
 #: A date in any spelling, then perhaps a clock time, the half of the day and a zone.
 PARTS = (
@@ -17,16 +14,12 @@ PARTS = (
 CLEAR = ("%Y-%m-%d", "%d-%B-%Y", "%B-%d-%Y")
 
 
-def to_seconds(cells: pl.Series, name: str, table: Table) -> Floats:
-    if cells.dtype in (pl.Date, pl.Datetime):
-        return as_floats(cells.dt.epoch("us")) / 1e6
-    text = without_missing(to_text(cells, name, table))
-    seconds = iso_seconds(text)
-    if seconds is None:
-        parts = text.str.extract_groups(PARTS).struct.unnest()
-        seconds = days(parts["date"], name, table) * 86400.0 + clock_seconds(parts)
-    refuse_unread(text, seconds, name, table, "date")
-    return as_floats(seconds)
+def to_seconds(text: pl.Series, refuse_ambiguous: Callable[[int], NoReturn]) -> pl.Series:
+    """Null where a cell is no date. `refuse_ambiguous` gets a row whose day and month cannot be told apart."""
+    if (seconds := iso_seconds(text)) is not None:
+        return seconds
+    parts = text.str.extract_groups(PARTS).struct.unnest()
+    return days(parts["date"], refuse_ambiguous) * 86400.0 + clock_seconds(parts)
 
 
 def iso_seconds(text: pl.Series) -> pl.Series | None:
@@ -40,7 +33,7 @@ def iso_seconds(text: pl.Series) -> pl.Series | None:
     return times.dt.epoch("us") / 1e6
 
 
-def days(dates: pl.Series, name: str, table: Table) -> pl.Series:
+def days(dates: pl.Series, refuse_ambiguous: Callable[[int], NoReturn]) -> pl.Series:
     """Days since 1970. The whole column decides between day first and month first."""
     dashed = (
         dates.str.replace_all(r"[-/., ]+", "-")
@@ -63,11 +56,7 @@ def days(dates: pl.Series, name: str, table: Table) -> pl.Series:
     differing = (day_first != month_first).fill_null(False).arg_true()
     # Where dates are written with dots, the day comes first.
     if len(differing) and "." not in dates[differing[0]]:
-        raise Unusable(
-            "ambiguous_dates",
-            f"Column {quoted(name)} holds {quoted(dates[differing[0]])} in {table.place(differing[0])}, and no row "
-            "says whether the day or the month comes first. Write the dates as YYYY-MM-DD.",
-        )
+        refuse_ambiguous(differing[0])
     return day_first
 
 
