@@ -31,6 +31,7 @@ from plotsignal.plot import Plot
 from plotsignal.readers import images
 from plotsignal.readers.plots import normal_quantiles
 from plotsignal.readers.tables.json_table import json_table
+from plotsignal.readers.tables.table import Hints
 from plotsignal.render.lineup import draw_lineup
 from plotsignal.settings import Limits
 
@@ -163,7 +164,7 @@ def coverage(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
         for _ in range(draws):
             counts = {"design": ["a"] * lineups + ["b"] * lineups, "lineup": list(range(lineups)) * 2}
             seen = rng.binomial(viewers, chances(lineups)).ravel().tolist()
-            table = json_table({**counts, "evaluations": [viewers] * len(seen), "detections": seen}, LIMITS)
+            table = json_table({**counts, "evaluations": [viewers] * len(seen), "detections": seen}, LIMITS, Hints())
             answer = power.compare(table, 0.95)
             first, (gap,) = next(found for found in answer.designs if found.design == "a"), answer.differences
             true_gap = truth[gap.designs[0]] - truth[gap.designs[1]]

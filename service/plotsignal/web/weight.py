@@ -7,6 +7,7 @@ from PIL import Image
 
 from plotsignal.readers.documents import Document
 from plotsignal.readers.images.decode import READABLE
+from plotsignal.readers.tables.formats import FORMATS
 from plotsignal.web.admission import LIGHT_BYTES
 
 LIGHT_PIXELS = 2_000_000
@@ -33,4 +34,4 @@ def is_heavy_document(document: Document) -> bool:
         except Exception:  # The decoder will say what is wrong with it.
             return False
         return width * height > LIGHT_PIXELS
-    return document.format in ("parquet", "arrow")
+    return document.format in FORMATS and FORMATS[document.format].compressed

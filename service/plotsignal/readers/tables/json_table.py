@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
 from plotsignal.readers.tables.spelling import SAMPLE_ROWS, CellType, cell_type, prevailing
 from plotsignal.readers.tables.table import Column, Hints, Stored, Table, check_width
@@ -22,7 +23,7 @@ WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records",
 #: The keys that pandas writes beside `data`.
 DESCRIPTORS = ("columns", "index", "schema")
 
-Values: TypeAlias = "list[Any] | Stored"
+Values = list[Any] | Floats
 
 _NUMERIC = {float, int, type(None)}
 
@@ -77,7 +78,7 @@ def json_table(value: Any, limits: Limits, hints: Hints) -> Table:
 
 class JsonTable(Table):
     @abstractmethod
-    def _values(self, position: int, rows: int | None = None) -> Values:
+    def _values(self, position: int, rows: int | None = None) -> "Values | Stored":
         """A column's first `rows` values, or all of them."""
 
     def _read(self, positions: Sequence[int]) -> list[Stored]:
@@ -120,7 +121,7 @@ class ColumnsTable(JsonTable):
             self.check_length(len(column))
             self._columns.append(column)
 
-    def _values(self, position: int, rows: int | None = None) -> Values:
+    def _values(self, position: int, rows: int | None = None) -> "Values | Stored":
         column = self._columns[position]
         return to_values(column if rows is None else getattr(column, "iloc", column)[:rows])
 
@@ -170,7 +171,7 @@ class RowsTable(JsonTable):
         return super()._read(positions)
 
 
-def to_values(column: Any) -> Values:
+def to_values(column: Any) -> "Values | Stored":
     """An array of any library, as one of the three forms that are read here."""
     if isinstance(column, list | tuple | range):
         return column if isinstance(column, list) else list(column)
@@ -193,7 +194,7 @@ def value_type(value: object) -> CellType:
     return cell_type(as_text(value) or "")
 
 
-def to_cells(values: Values) -> Stored:
+def to_cells(values: "Values | Stored") -> Stored:
     if not isinstance(values, list):
         return values
     # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
@@ -203,7 +204,7 @@ def to_cells(values: Values) -> Stored:
     return to_series(values)
 
 
-def to_series(values: Values) -> "pl.Series":
+def to_series(values: "Values | Stored") -> "pl.Series":
     import polars as pl
 
     if not isinstance(values, list):
