@@ -1,5 +1,6 @@
 import io
 import json
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -112,10 +113,12 @@ def test_our_own_picture_gives_the_position(client):
 
 def test_a_picture_holds_nothing_but_the_panels(client):
     assert Image.open(io.BytesIO(lineup(client, format="png").data)).info == {}
-    svg = lineup(client, format="svg").text
-    groups = [line for line in svg.splitlines() if line.startswith("<g")]
-    assert len(groups) == 20
-    assert len({(group.partition(">")[0], group.count("<circle")) for group in groups}) == 1
+    svg = ElementTree.fromstring(lineup(client, format="svg").data)
+    assert {node.tag.partition("}")[2] for node in svg} == {"defs", "path", "text"}
+    assert [node.text for node in svg.findall("{*}text")] == [str(number) for number in range(1, 21)]
+    dots = [node for node in svg.findall("{*}path") if "linecap: round" in node.get("style")]
+    assert len({node.get("style") for node in dots}) == 1
+    assert sum(node.get("d").count("M") for node in dots) == 20 * len(CURVE["x"])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import io
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,6 @@ from plotsignal.render.canvas import Canvas, Dots
 from plotsignal.render.frame import number_ticks
 from plotsignal.render.options import Design, PictureOptions
 from plotsignal.render.picture import draw_picture
-from plotsignal.render.png import to_png
 from plotsignal.render.regions import find_regions
 from plotsignal.settings import Limits
 
@@ -100,7 +100,7 @@ def test_the_band_holds_a_straight_line_95_times_in_100():
 def test_dots_are_painted_where_they_belong():
     for centre in ([20.0, 10.0], [20.5, 10.5], [31.4, 7.1]):
         canvas = Canvas(40, 20, [Dots(np.array([centre]), 3, "#000000")])
-        ink = 255 - np.asarray(Image.open(io.BytesIO(to_png(canvas))).convert("L"), float)
+        ink = 255 - np.asarray(Image.open(io.BytesIO(canvas.to_png())).convert("L"), float)
         found = [np.average(places + 0.5, weights=ink) for places in np.indices(ink.shape)[::-1]]
         assert found == pytest.approx(centre, abs=0.2)
 
@@ -135,19 +135,30 @@ AWKWARD = {
     "last bits": (1 + X[:50].round() * 2.3e-16, 1e15 + E[:50].round()),
     "far outlier": (np.append(X[:50], 1e30), np.append(E[:50], -1e30)),
     "constant predictions": (np.ones(50), E[:50]),
+    "flat on the response's scale": (np.arange(1, 13) * 1e-20, 1 + np.arange(12) % 2 * 2.3e-16),
 }
 
 
 @pytest.mark.parametrize("name", AWKWARD)
-def test_awkward_points_get_a_picture_or_a_refusal(client, name):
+def test_awkward_points_get_a_picture_if_they_get_a_verdict(client, name):
     x, y = (values * 1.0 for values in AWKWARD[name])
+    drawn = 0
     for body in ({"x": x, "y": y}, {"fitted": x, "residuals": y}, {"fitted": x, "residuals": y, "judge": "quantile"}):
-        paths = [f"/v1/{route}format=svg&design={d}" for d in DESIGNS for route in ("plot?", "lineup?size=2&")]
-        paths += [f"/v1/lineup?size=2&null_method={method}" for method in ("parametric", "bootstrap", "distribution")]
-        for path in [*paths, "/v1/classify?include=diagnostics"]:
-            response = post(client, path, **body)
-            assert response.status_code in (200, 422), path
-            assert response.mimetype != "image/svg+xml" or not ("nan " in response.text or '"nan"' in response.text)
+        status = post(client, "/v1/classify?include=diagnostics", **body).status_code
+        assert status in (200, 422)
+        for route in ("plot?", "lineup?size=2&"):
+            assert post(client, f"/v1/{route}format=svg", **body).status_code == status, (route, list(body))
+            for design in DESIGNS:
+                response = post(client, f"/v1/{route}format=svg&design={design}", **body)
+                assert response.status_code in (200, 422), (route, design)
+                if response.status_code == 200:
+                    assert not re.search(r"\b(nan|inf)\b", response.text)
+                    drawn += 1
+                elif status == 200:
+                    assert response.json["code"] == "conflicting_options", (route, design)
+        for method in ("parametric", "bootstrap", "distribution"):
+            assert post(client, f"/v1/lineup?size=2&null_method={method}", **body).status_code in (200, 422), method
+    assert drawn >= 8
 
 
 def test_the_size_of_an_svg_is_bounded(models):
@@ -156,9 +167,10 @@ def test_the_size_of_an_svg_is_bounded(models):
         assert len(draw_picture(plot, PictureOptions(design=design, format="svg"), Limits(), models)[0]) < 1_500_000
 
 
-def test_threads_draw_what_one_alone_would(models):
+@pytest.mark.parametrize("format", ["png", "svg"])
+def test_threads_draw_what_one_alone_would(models, format):
     def draw(design):
-        return draw_picture(Plot(X, E + X), PictureOptions(design=design), Limits(), models)[0]
+        return draw_picture(Plot(X, E + X), PictureOptions(design=design, format=format), Limits(), models)[0]
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, DESIGNS * 2)) == [draw(design) for design in DESIGNS] * 2

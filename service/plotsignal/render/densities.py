@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from contourpy import contour_generator
+from matplotlib.colors import to_hex
 from PIL import Image
 
 from plotsignal.arrays import Floats
 from plotsignal.render import smooth
-from plotsignal.render.canvas import FAINT, Canvas, Paths, Raster, line, shade, shades
+from plotsignal.render.canvas import BLUES, FAINT, Canvas, Paths, Raster, line
 from plotsignal.render.dots import draw_dots
 from plotsignal.render.panels import Panel
 
@@ -55,7 +56,7 @@ def contour(canvas: Canvas, panels: Sequence[Panel]) -> str:
         for x, y, colour in panel.layers():
             density = smooth.density(panel.frame.box, x, y, cell_of(panel), widths)
             for step, paths in enumerate(outlines(panel, density, ENCLOSED[1::2] if panel.plot.groups else ENCLOSED)):
-                stroke = colour if panel.plot.groups else shade(0.45 + 0.55 * step / (len(ENCLOSED) - 1))
+                stroke = colour if panel.plot.groups else to_hex(BLUES(0.45 + 0.55 * step / (len(ENCLOSED) - 1)))
                 canvas.add(Paths(paths, stroke, 1.1 if panel.is_small else 1.7))
     return "Contours enclose 20%, 40%, 60%, 80% and 95% of the density."
 
@@ -66,7 +67,7 @@ def heatmap(canvas: Canvas, panels: Sequence[Panel]) -> str:
     peak = max(density.max() for density in densities)
     # In steps that are just visible, which makes the file far smaller and quicker to compress.
     steps = np.arange(256) // 8 / 31
-    palette = np.column_stack([shades(steps), np.minimum(steps * 8, 1) * 255]).astype(np.uint8)
+    palette = BLUES(steps, alpha=np.minimum(steps * 8, 1), bytes=True)
     for panel, density in zip(panels, densities, strict=True):
         box, cell = panel.frame.box, cell_of(panel)
         depths = Image.fromarray((255 * (density / peak) ** 0.75).astype(np.uint8)).resize(
@@ -87,9 +88,9 @@ def hexbin(canvas: Canvas, panels: Sequence[Panel]) -> str:
     most = max(int(counts.max()) for _, counts in binned)
     for panel, (centres, counts) in zip(panels, binned, strict=True):
         box = panel.frame.box
-        steps = np.rint(np.log(counts) / math.log(max(most, 4)) * HEX_SHADES)
+        steps = 0.1 + 0.9 * np.rint(np.log(counts) / math.log(max(most, 4)) * HEX_SHADES) / HEX_SHADES
         shapes = (centres[:, None] + (radius - 0.45) * HEXAGON[:6]).clip(box[:2], box[2:])
-        canvas.add(*(Paths(shapes[steps == k], fill=shade(0.1 + 0.9 * k / HEX_SHADES)) for k in np.unique(steps)))
+        canvas.add(*(Paths(shapes[steps == k], fill=to_hex(BLUES(k))) for k in np.unique(steps)))
         draw_reference(canvas, panel)
     return f"Hexagons darken from 1 point to {most:,}, on a log scale." if most > 1 else "A hexagon is one point."
 

@@ -6,8 +6,6 @@ from plotsignal.render import densities, dots, summaries
 from plotsignal.render.canvas import Canvas
 from plotsignal.render.options import Design, Format
 from plotsignal.render.panels import Panel
-from plotsignal.render.png import to_png
-from plotsignal.render.svg import to_svg
 
 DESIGNS: dict[Design, Callable[[Canvas, Sequence[Panel]], str]] = {
     "points": dots.points,
@@ -19,4 +17,4 @@ DESIGNS: dict[Design, Callable[[Canvas, Sequence[Panel]], str]] = {
     "box": summaries.box,
     "scagnostics": summaries.graphs,
 }
-WRITERS: dict[Format, Callable[[Canvas], bytes]] = {"png": to_png, "svg": to_svg}
+WRITERS: dict[Format, Callable[[Canvas], bytes]] = {"png": Canvas.to_png, "svg": Canvas.to_svg}

@@ -3,33 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from scipy import ndimage
 from scipy.special import betaincinv, ndtri
 
 from plotsignal.arrays import Floats
 from plotsignal.render import smooth
-from plotsignal.render.canvas import (
-    BLUE,
-    FAINT,
-    GREY,
-    NAVY,
-    PAPER,
-    RED,
-    Canvas,
-    Dots,
-    Paths,
-    Raster,
-    line,
-    rgb,
-    ribbon,
-    shades,
-)
+from plotsignal.render.canvas import BLUE, BLUES, FAINT, GREY, NAVY, PAPER, RED, Canvas, Dots, Paths, Raster, line
 from plotsignal.render.panels import Panel
 
 #: More points than this, in a picture and in a lineup's panel, are counted into pixels. That bounds time and file size.
 MOST_DOTS = {False: 6000, True: 1500}
 #: Sets of points, and their colours.
 Layers = Sequence[tuple[Floats, Floats, str]]
+
+
+def ribbon(x: Floats, low: Floats, high: Floats) -> Floats:
+    return np.vstack([line(x, low), line(x, high)[::-1]])
 
 
 def draw_dots(canvas: Canvas, panel: Panel, layers: Layers, faint: float = 1.0) -> None:
@@ -52,11 +42,9 @@ def stippled(panel: Panel, layers: Layers, faint: float) -> Raster:
     pixels = np.empty((*total.shape, 4), np.uint8)
     depth = np.log1p(total) / np.log1p(max(total.max(), 12))
     if len(layers) == 1 and layers[0][2] == BLUE:
-        pixels[..., :3] = shades(np.linspace(0.55, 0.9, 64))[(63 * depth).astype(np.uint8)]
-    elif len(layers) == 1:
-        pixels[..., :3] = rgb(layers[0][2])
+        pixels[:] = BLUES(np.linspace(0.55, 0.9, 64), bytes=True)[(63 * depth).astype(np.uint8)]
     else:
-        colours = np.array([rgb(colour) for _, _, colour in layers], np.float32)
+        colours = 255 * np.array([to_rgb(colour) for _, _, colour in layers], np.float32)
         pixels[..., :3] = np.stack(counts, -1) @ colours / np.maximum(total, 0.1)[..., None]
     pixels[..., 3] = 255 * faint * (0.5 * np.minimum(2 * total, 1) + 0.48 * depth)
     return Raster(pixels, int(box.left), int(box.top))

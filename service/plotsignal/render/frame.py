@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
+from matplotlib import dates
+from matplotlib.ticker import MaxNLocator
 
 from plotsignal.arrays import Floats
 from plotsignal.plot import Plot
@@ -15,6 +17,9 @@ from plotsignal.render.canvas import FAINT, GREY, GRID, INK, Box, Canvas, Paths,
 PADDING = 0.04
 #: From the year 1000 to 9000, in seconds since 1970.
 DATES = (-3.06e10, 2.2e11)
+#: For ticks that differ in their years, months, days, hours, minutes or seconds; and for those at midnight.
+TIME_FORMATS = ["%Y", "%Y-%m", "%Y-%m-%d", "%H:%M", "%H:%M", "%H:%M:%S"]
+DAY_STARTS = [*TIME_FORMATS[:3], "%Y-%m-%d", *TIME_FORMATS[4:]]
 
 Ticks = list[tuple[float, str]]
 
@@ -57,31 +62,23 @@ def scales_of(plots: Sequence[Plot], with_zero: bool) -> tuple[Scale, Scale]:
 
 
 def number_ticks(low: float, high: float, most: int) -> Ticks:
-    rough, size = high / most - low / most, max(-low, high)
-    if rough < max(1e-15 * size, 1e-300):
-        return [(low, f"{low:.6g}")]
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = power * next(multiple for multiple in (1, 2, 5, 10) if multiple * power >= 0.8 * rough)
-    last = math.floor(math.log10(step))
-    form = f",.{max(-last, 0)}f" if 1e-4 < size < 1e8 else f".{max(math.floor(math.log10(size)) - last, 0)}e"
-    margin = 0.9 * PADDING * most * (rough / step)
-    values = (k * step for k in range(math.ceil(low / step - margin), math.floor(high / step + margin) + 1))
-    return [(value, format(value, form) if value else "0") for value in values if math.isfinite(value)]
+    size = max(-low, high)
+    if not 1e-280 < size < 1e300 or high - low < 1e-12 * size:
+        return [(end, f"{end:.17g}") for end in sorted({low, high})]
+    margin = PADDING * (high - low)
+    values = MaxNLocator(most + 2, steps=[1, 2, 5, 10]).tick_values(low - margin, high + margin)
+    place = math.floor(math.log10(values[1] - values[0]) + 0.1)
+    form = f",.{max(-place, 0)}f" if 1e-4 < size < 1e8 else f".{max(math.floor(math.log10(size)) - place, 0)}e"
+    return [(at, format(at, form) if at else "0") for at in values if low - margin <= at <= high + margin]
 
 
 def time_ticks(low: float, high: float, most: int) -> Ticks:
-    from matplotlib import dates
-
     ends = [datetime.fromtimestamp(end, UTC) for end in (low, high)]
-    locator = dates.AutoDateLocator(UTC, minticks=2, maxticks=most + 1)
+    locator = dates.AutoDateLocator(UTC, minticks=min(3, most), maxticks=most + 3)
     moments = [moment for moment in dates.num2date(locator.tick_values(*ends), UTC) if ends[0] <= moment <= ends[1]]
     moments = moments[:: math.ceil(len(moments) / (most + 1))] if moments else ends[:1]
-    if all(moment.hour == moment.minute == moment.second == 0 for moment in moments):
-        is_monthly = all(moment.day == 1 for moment in moments)
-        form = "%Y" if is_monthly and all(m.month == 1 for m in moments) else "%Y-%m" if is_monthly else "%Y-%m-%d"
-    else:
-        form = "%H:%M:%S" if high - low < 600 else "%H:%M" if high - low < 86_400 else "%m-%d %H:%M"
-    return [(moment.timestamp(), moment.strftime(form)) for moment in moments]
+    formatter = dates.ConciseDateFormatter(locator, UTC, TIME_FORMATS, zero_formats=DAY_STARTS, usetex=False)
+    return list(zip(map(datetime.timestamp, moments), formatter.format_ticks(dates.date2num(moments)), strict=True))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from plotsignal import scagnostics
 from plotsignal.render.canvas import AMBER, BLUE, FAINT, GREY, NAVY, PAPER, RED, Box, Canvas, Dots, Paths, line
 from plotsignal.render.dots import MOST_DOTS, draw_dots
-from plotsignal.render.panels import Panel, box_edges
+from plotsignal.render.panels import Panel, box_edges, is_constant
 
 #: With fewer pixels to a group, neighbouring groups share a box.
 NARROWEST_BOX = 2
@@ -55,6 +55,10 @@ def draw_boxes(canvas: Canvas, panel: Panel, main: Panel, colour: str, dark: str
 
 def graphs(canvas: Canvas, panels: Sequence[Panel]) -> str:
     for panel in panels:
+        if is_constant(panel.plot.x) or is_constant(panel.plot.y):
+            # The graphs are undefined. Restoring a response's scale, or simulating a null, can leave an axis flat.
+            draw_dots(canvas, panel, [(panel.x, panel.y, NAVY)])
+            continue
         found = scagnostics.graphs(panel.plot)
         sites, thin = line(panel.frame.across(found.x), panel.frame.up(found.y)), 0.6 if panel.is_small else 1
         if not panel.is_small:
