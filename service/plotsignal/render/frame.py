@@ -74,7 +74,7 @@ def number_ticks(low: float, high: float, most: int) -> Ticks:
 
 def time_ticks(low: float, high: float, most: int) -> Ticks:
     ends = [datetime.fromtimestamp(end, UTC) for end in (low, high)]
-    locator = dates.AutoDateLocator(UTC, minticks=min(3, most), maxticks=most + 3)
+    locator = dates.AutoDateLocator(UTC, minticks=min(3, most - 1), maxticks=most + 3)
     moments = [moment for moment in dates.num2date(locator.tick_values(*ends), UTC) if ends[0] <= moment <= ends[1]]
     moments = moments[:: math.ceil(len(moments) / (most + 1))] if moments else ends[:1]
     formatter = dates.ConciseDateFormatter(locator, UTC, TIME_FORMATS, zero_formats=DAY_STARTS, usetex=False)
