@@ -8,7 +8,7 @@ import pytest
 SERVICE = Path(__file__).parents[1] / "service"
 #: From the bottom up. Parts on one line may not import each other.
 LAYERS = """
-arrays errors runtime wording
+arrays cost errors runtime wording
 plot models settings
 scagnostics images
 inference

@@ -3,6 +3,7 @@ import io
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import polars as pl
 import pytest
 from PIL import Image
 
@@ -48,6 +49,11 @@ def blank_png(side):
     return file.getvalue()
 
 
+def parquet(rows):
+    pl.DataFrame({"x": [1, 2] * (rows // 2), "y": [1, 3] * (rows // 2)}).write_parquet(file := io.BytesIO())
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("body", "waits"),
     [
@@ -58,9 +64,10 @@ def blank_png(side):
         (gzip.compress(b"x,y\n" + b"1,2\n" * LIGHT_BYTES), True),
         (gzip.compress(b"x,y\n") + gzip.compress(b"1,2\n" * LIGHT_BYTES), True),
         (blank_png(5000), True),
-        (b"PAR1", True),
+        (parquet(300), False),
+        (parquet(100_000), True),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_only_heavy_requests_wait_behind_a_heavy_one(client, body, waits):
     admission = Admission(Settings(queue_seconds=0.01))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plotsignal import inference
+from plotsignal import cost, inference
 from plotsignal.arrays import Ints
 from plotsignal.classify import check_options, check_plot
 from plotsignal.errors import TooLarge, Unusable
@@ -73,6 +73,7 @@ def check_total(points: int, limits: Limits) -> None:
             f"The lineup's panels hold {points:,} points or more, over the limit of {limits.max_points:,}. "
             "Use a random sample of the rows or fewer panels, or raise PLOTSIGNAL_MAX_POINTS.",
         )
+    cost.expect(points=points)
 
 
 def in_order(plot: Plot) -> Plot:

@@ -11,6 +11,7 @@ import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from plotsignal import cost
 from plotsignal.errors import TooLarge, Unreadable, Unsupported, Unusable
 from plotsignal.options import Options
 from plotsignal.readers.images import looks_like_image
@@ -126,6 +127,7 @@ def check_size(size_bytes: int, limits: Limits, state: str = "") -> None:
             f"The body is over {limits.max_body_bytes:,} bytes{state}. "
             "Send only the columns to plot, or a random sample of the rows, or raise PLOTSIGNAL_MAX_BODY_BYTES.",
         )
+    cost.expect(size_bytes=size_bytes)
 
 
 def inflate(data: bytes, limits: Limits) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from plotsignal import cost
 from plotsignal.errors import TooLarge
 from plotsignal.inference.case import Response
 from plotsignal.options import Options
@@ -46,3 +47,4 @@ def check_points(points: int, options: Options, limits: Limits) -> None:
             f"The plots have at least {points:,} points in all, with their references, and the limit is {limit:,}. "
             f"Send fewer plots or columns, or a random sample of the rows, or raise PLOTSIGNAL_{name.upper()}.",
         )
+    cost.expect(points=points)

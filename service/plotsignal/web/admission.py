@@ -10,24 +10,20 @@ from collections import deque
 from contextlib import suppress
 from contextvars import ContextVar
 
-from plotsignal.errors import InputError
+from plotsignal.cost import LIGHT_BYTES, on_heavy
 from plotsignal.runtime import return_free_memory
 from plotsignal.settings import Settings
 
-#: The largest body of a light request: some 25,000 points, and a few milliseconds.
-LIGHT_BYTES = 2**20
 #: Light requests that compute at once. With two, a picture does not hold up small plots. More only contend for the GIL.
 LIGHT_TURNS = 2
 RETRY_AFTER_SECONDS = 1
 
 
-class Busy(InputError):
-    """The request may be sound, but there is no room for it now."""
-
-    status = 503
+class Busy(BaseException):
+    """There is no room for the request now. Like `asyncio.CancelledError`, it passes every `except Exception`."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__("busy", f"The service is busy: {reason}. Send the request again in a moment.")
+        self.detail = f"The service is busy: {reason}. Send the request again in a moment."
 
 
 class Lane:
@@ -86,6 +82,7 @@ class Ticket:
 
     def __exit__(self, *exception: object) -> None:
         _ticket.reset(self._reset)
+        on_heavy.set(None)
         self.leave_lane()
         if self.held_bytes > 16 * LIGHT_BYTES:
             return_free_memory()
@@ -120,7 +117,7 @@ def hold(arrived_bytes: int, declared_bytes: int) -> None:
 
 
 def take_turn(heavy: bool) -> None:
-    """Wait until the request may compute. A request that turns out heavy calls this again."""
+    """Wait until the request may compute. If it then turns out heavy, `cost.expect` calls this again."""
     if not (ticket := _ticket.get()):
         return
     admission = ticket.admission
@@ -131,6 +128,7 @@ def take_turn(heavy: bool) -> None:
     if not lane.enter(admission.queue_seconds):
         raise Busy(f"the request waited {admission.queue_seconds:g} s for its turn")
     ticket.lane = lane
+    on_heavy.set(None if heavy else lambda: take_turn(heavy=True))
 
 
 def end_turn(answer_bytes: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from flask import request
 from werkzeug.sansio import multipart
 
+from plotsignal.cost import LIGHT_BYTES
 from plotsignal.errors import InputError, Unreadable, Unsupported, Unusable
 from plotsignal.options import Schema, parse_options
 from plotsignal.readers.documents import Document, check_size, inflate, read_document
@@ -14,7 +15,6 @@ from plotsignal.settings import Limits
 from plotsignal.web import admission
 from plotsignal.web.exchange import current
 from plotsignal.web.metrics import note_monitor
-from plotsignal.web.weight import is_heavy_body, is_heavy_document
 from plotsignal.wording import listed, quoted
 
 CHUNK_BYTES = 2**20
@@ -35,14 +35,13 @@ def read_request(schema: type[Schema], limits: Limits) -> tuple[Document, Schema
     data = read_body(limits)
     if not request.environ.get("CONTENT_TYPE", "").lower().startswith("multipart/"):
         document = read_document(data, limits)
-        return admit(document), read_options(schema, query, document.fields)
+        return check_monitor(document), read_options(schema, query, document.fields)
     files, form = read_parts(data)
     del data
-    admission.take_turn(heavy=any(map(is_heavy_body, files.values())))
     document = read_document(files["file"], limits)
     if "reference" in files:
         document = document.with_reference(read_document(files["reference"], limits))
-    return admit(document), read_options(schema, query, form, document.fields)
+    return check_monitor(document), read_options(schema, query, form, document.fields)
 
 
 def read_query() -> dict[str, str]:
@@ -64,13 +63,11 @@ def read_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
     return options
 
 
-def admit(document: Document) -> Document:
-    """Move to the heavy lane if a small body turns out to hold much, and refuse a monitor that would go unseen."""
+def check_monitor(document: Document) -> Document:
+    """Refuse a monitor label that no metric would show."""
     listed_plots = document.content if document.format == "plots" else ()
     if any(isinstance(plot, dict) and isinstance(plot.get("monitor"), str) for plot in listed_plots):
         raise Unusable("invalid_option", "A batch is one check, with one monitor. Give it in the query, not in a plot.")
-    if is_heavy_document(document):
-        admission.take_turn(heavy=True)
     return document
 
 
@@ -109,8 +106,6 @@ def read_body(limits: Limits) -> bytes:
             admission.hold(body.tell(), declared or 0)
     except TimeoutError as error:
         raise Stalled("stalled_upload", "The body stopped arriving, or came too slowly. Send it again.") from error
-    except admission.Busy:
-        raise
     except Exception as error:  # WSGI leaves it to each server what a broken stream raises.
         raise Unreadable(
             "incomplete_body", f"The upload broke off after {body.tell():,} bytes. Send it again."
@@ -121,12 +116,11 @@ def read_body(limits: Limits) -> bytes:
     environ[BODY_READ] = True
     current.get().body_bytes = body.tell()
     data = body.getvalue()
-    admission.take_turn(is_heavy_body(data))
+    admission.take_turn(heavy=len(data) > LIGHT_BYTES)
 
     encoding = environ.get("HTTP_CONTENT_ENCODING", "identity").lower()
     if encoding in ("gzip", "x-gzip"):
         data = inflate(data, limits)
-        admission.take_turn(is_heavy_body(data))
     elif encoding != "identity":
         raise Unsupported("unsupported_encoding", f"The Content-Encoding is {quoted(encoding)}. Use gzip, or none.")
     return data

@@ -9,7 +9,9 @@ from typing import Any
 from flask import Blueprint, Response
 from pydantic import BaseModel
 
+from plotsignal.web.admission import Busy
 from plotsignal.web.exchange import current
+from plotsignal.web.problems import problem
 
 #: From media type to schema, as a pydantic model or as plain JSON Schema.
 Content = Mapping[str, type[BaseModel] | dict[str, Any]]
@@ -48,7 +50,10 @@ class Routes:
             @wraps(view)
             def respond(**arguments: str) -> Response:
                 current.get().route = path
-                result = view(**arguments)
+                try:
+                    result = view(**arguments)
+                except Busy as busy:
+                    return problem(503, "busy", busy.detail)
                 return json_response(result) if isinstance(result, BaseModel) else result
 
             endpoint = name or view.__name__

@@ -12,6 +12,7 @@ from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 from PIL.WebPImagePlugin import WebPImageFile
 
+from plotsignal import cost
 from plotsignal.errors import TooLarge, Unreadable, Unsupported
 
 #: `Image.open` would warn or refuse by Pillow's own limit, which belongs to the process, before we could check ours.
@@ -64,6 +65,7 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
                 f"The image has {image.width:,} x {image.height:,} pixels, and the limit is {max_pixels:,}. "
                 "Scale it down, or crop it to the plot.",
             )
+        cost.expect(pixels=image.width * image.height)
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
         return to_rgb(image)

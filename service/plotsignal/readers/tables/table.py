@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from plotsignal import cost
 from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.errors import TooLarge, Unusable
 from plotsignal.options import DecimalMark
@@ -167,6 +168,7 @@ class Table(ABC):
                 f"The table has more than {self.limits.max_points:,} rows. "
                 "Send a random sample, or raise PLOTSIGNAL_MAX_POINTS.",
             )
+        cost.expect(points=rows)
 
     def check_inflated(self, size_bytes: int) -> None:
         if size_bytes > self.limits.max_body_bytes:
@@ -175,6 +177,7 @@ class Table(ABC):
                 f"The columns to read inflate to {size_bytes:,} bytes, over {self.limits.max_body_bytes:,}. "
                 "Send or name fewer columns, or raise PLOTSIGNAL_MAX_BODY_BYTES.",
             )
+        cost.expect(size_bytes=size_bytes)
 
     def _position(self, name: str) -> int:
         if self._folded[name.strip().casefold()].count(name) > 1:

@@ -10,7 +10,7 @@ from plotsignal.errors import InputError
 from plotsignal.options import Extra, Options
 from plotsignal.readers.plots import read_plot
 from plotsignal.readers.roles import SPELLINGS
-from plotsignal.web.bodies import admit, read_body, read_options, read_query
+from plotsignal.web.bodies import read_body, read_options, read_query
 from plotsignal.web.context import context
 from plotsignal.web.metrics import note_answers
 from plotsignal.web.openapi import INFO
@@ -126,7 +126,6 @@ def infer(name: str, version: str | None = None) -> Response:
     # Asking for the output `shape` is asking for `include=shape`.
     if extras := [output for output in check_outputs(inference) if output in get_args(Extra)]:
         options = options.model_copy(update={"include": (*options.include, *extras)})
-    admit(document)
     answer = road.classify(read_plot(document, options, settings, models), options, settings, models)
     note_answers([answer])
     return respond(inference, answer)
