@@ -442,7 +442,7 @@ paths:
     post:
       operationId: classify_many
       tags:
-      - batches
+      - plots
       summary: Say which of many plots show structure.
       description: The plots are listed, or made of one table by `group_by`, `pairs` or `against`. `alpha` is the chance of
         any false alarm among them. A plot that cannot be judged gets an error of its own.
@@ -654,6 +654,250 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/BatchAnswer'
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
+  /v1/plot:
+    post:
+      operationId: plot
+      tags:
+      - plots
+      summary: Draw a plot, with its verdict and the regions that caused it.
+      description: The headers `X-Verdict` and `X-P-Value` repeat what the picture states.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate.
+        schema:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal.
+        schema:
+          default: 0.1
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged.
+        schema:
+          default: auto
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at.
+        schema:
+          default: 0.5
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          default: []
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: design
+        in: query
+        description: How the points are drawn. The default suits the plot.
+        schema:
+          enum:
+          - points
+          - scatter
+          - contour
+          - heatmap
+          - hexbin
+          - qq
+          - box
+          - scagnostics
+          type: string
+      - name: format
+        in: query
+        description: The picture's format.
+        schema:
+          default: png
+          enum:
+          - png
+          - svg
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlotJson'
+          text/csv:
+            schema:
+              type: string
+              examples:
+              - 'x,y
+
+                -10,100
+
+                -9,81
+
+                -8,64
+
+                -7,49
+
+                -6,36
+
+                -5,25
+
+                -4,16
+
+                -3,9
+
+                -2,4
+
+                -1,1
+
+                0,0
+
+                1,1
+
+                2,4
+
+                3,9
+
+                4,16
+
+                5,25
+
+                6,36
+
+                7,49
+
+                8,64
+
+                9,81
+
+                10,100
+
+                '
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -1250,250 +1494,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Power'
-        '400':
-          $ref: '#/components/responses/400'
-        '401':
-          $ref: '#/components/responses/401'
-        '408':
-          $ref: '#/components/responses/408'
-        '413':
-          $ref: '#/components/responses/413'
-        '415':
-          $ref: '#/components/responses/415'
-        '422':
-          $ref: '#/components/responses/422'
-        '503':
-          $ref: '#/components/responses/503'
-  /v1/plot:
-    post:
-      operationId: plot
-      tags:
-      - pictures
-      summary: Draw a plot, with its verdict and the regions that caused it.
-      description: The headers `X-Verdict` and `X-P-Value` repeat what the picture states.
-      parameters:
-      - name: x
-        in: query
-        description: The column along x. Without `y`, the residuals are put against it.
-        schema:
-          type: string
-      - name: y
-        in: query
-        description: The column along y.
-        schema:
-          type: string
-      - name: fitted
-        in: query
-        description: The column of fitted values.
-        schema:
-          type: string
-      - name: residuals
-        in: query
-        description: The column of residuals.
-        schema:
-          type: string
-      - name: y_true
-        in: query
-        description: The column of observed responses.
-        schema:
-          type: string
-      - name: y_pred
-        in: query
-        description: The column of predictions.
-        schema:
-          type: string
-      - name: unit
-        in: query
-        description: A column, such as customer or day, whose rows are not independent.
-        schema:
-          type: string
-      - name: decimal
-        in: query
-        description: The decimal mark, where the table itself leaves it open.
-        schema:
-          enum:
-          - point
-          - comma
-          type: string
-      - name: kind
-        in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
-        schema:
-          enum:
-          - scatter
-          - residual
-          - qq
-          type: string
-      - name: alpha
-        in: query
-        description: The verdict's false-alarm rate.
-        schema:
-          default: 0.05
-          exclusiveMaximum: 1
-          exclusiveMinimum: 0
-          type: number
-      - name: min_effect
-        in: query
-        description: Clearly weaker structure is not signal.
-        schema:
-          default: 0.1
-          exclusiveMaximum: 1
-          minimum: 0
-          type: number
-      - name: judge
-        in: query
-        description: Which property of the residuals is judged.
-        schema:
-          default: auto
-          enum:
-          - auto
-          - distribution
-          - mean
-          - quantile
-          type: string
-      - name: tau
-        in: query
-        description: The quantile that `judge=quantile` looks at.
-        schema:
-          default: 0.5
-          exclusiveMaximum: 1
-          exclusiveMinimum: 0
-          type: number
-      - name: monitor
-        in: query
-        description: A label for this check's metrics.
-        schema:
-          maxLength: 100
-          minLength: 1
-          type: string
-      - name: include
-        in: query
-        description: Extra fields of the answer, separated by commas.
-        schema:
-          default: []
-          items:
-            enum:
-            - shape
-            - forest
-            - points
-            - diagnostics
-            type: string
-          type: array
-        explode: false
-      - name: design
-        in: query
-        description: How the points are drawn. The default suits the plot.
-        schema:
-          enum:
-          - points
-          - scatter
-          - contour
-          - heatmap
-          - hexbin
-          - qq
-          - box
-          - scagnostics
-          type: string
-      - name: format
-        in: query
-        description: The picture's format.
-        schema:
-          default: png
-          enum:
-          - png
-          - svg
-          type: string
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/PlotJson'
-          text/csv:
-            schema:
-              type: string
-              examples:
-              - 'x,y
-
-                -10,100
-
-                -9,81
-
-                -8,64
-
-                -7,49
-
-                -6,36
-
-                -5,25
-
-                -4,16
-
-                -3,9
-
-                -2,4
-
-                -1,1
-
-                0,0
-
-                1,1
-
-                2,4
-
-                3,9
-
-                4,16
-
-                5,25
-
-                6,36
-
-                7,49
-
-                8,64
-
-                9,81
-
-                10,100
-
-                '
-          multipart/form-data:
-            schema:
-              type: object
-              required:
-              - file
-              properties:
-                file:
-                  type: string
-                  format: binary
-                reference:
-                  type: string
-                  format: binary
-          image/png:
-            schema:
-              type: string
-              format: binary
-          application/octet-stream:
-            schema:
-              type: string
-              format: binary
-              description: Any table or image, gzipped or not. The bytes tell the format.
-      security:
-      - {}
-      - token: []
-      responses:
-        '200':
-          description: The answer.
-          content:
-            image/png:
-              schema:
-                type: string
-                format: binary
-            image/svg+xml:
-              schema:
-                type: string
-                format: binary
         '400':
           $ref: '#/components/responses/400'
         '401':
@@ -3441,6 +3441,21 @@ components:
           type: boolean
       title: Ready
       type: object
+    Refusal:
+      description: Why one plot of many was not judged.
+      properties:
+        status:
+          type: integer
+        code:
+          type: string
+        detail:
+          type: string
+      required:
+      - status
+      - code
+      - detail
+      title: Refusal
+      type: object
     Refused:
       description: A plot that could not be judged.
       properties:
@@ -3451,7 +3466,7 @@ components:
           - type: number
           description: The plot's `id`, the group's label, the column's name, or `y~x`.
         error:
-          $ref: '#/components/schemas/service__batch__schemas__Refusal'
+          $ref: '#/components/schemas/Refusal'
       required:
       - id
       - error
@@ -3563,34 +3578,8 @@ components:
       description: A panel of an image in which too little could be seen.
       properties:
         error:
-          $ref: '#/components/schemas/service__lineups__schemas__Refusal'
+          $ref: '#/components/schemas/Refusal'
       required:
       - error
       title: Unjudged
-      type: object
-    service__batch__schemas__Refusal:
-      description: What the plot would have got alone.
-      properties:
-        status:
-          type: integer
-        code:
-          type: string
-        detail:
-          type: string
-      required:
-      - status
-      - code
-      - detail
-      title: Refusal
-      type: object
-    service__lineups__schemas__Refusal:
-      properties:
-        code:
-          type: string
-        detail:
-          type: string
-      required:
-      - code
-      - detail
-      title: Refusal
       type: object

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from benchmarks.verdict.judge import residual_plot
 from plotsignal.arrays import Floats
 from plotsignal.plot import Groups, Plot
-from plotsignal.readers.plots import normal_quantiles
+from plotsignal.stats.scaling import normal_quantiles
 
 Draw = Callable[[Generator, int], Plot]
 Sample = Callable[[Generator, int], Floats]

@@ -21,26 +21,23 @@ from benchmarks.tables import Row, print_table
 from benchmarks.verdict.judge import p_values, residual_plot, stream
 from benchmarks.verdict.studies import Record, found, read
 from plotsignal.arrays import Floats
-from plotsignal.inference.evidence import Evidence
 from plotsignal.lineups import build, jury, power
-from plotsignal.lineups.evaluate import evaluate, rank_panels, weigh_panels
+from plotsignal.lineups.evaluate import evaluate
 from plotsignal.lineups.schemas import EvaluateOptions, Jury, LineupOptions
 from plotsignal.networks.store import ModelStore
-from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.readers import images
-from plotsignal.readers.plots import normal_quantiles
 from plotsignal.readers.tables.json_table import json_table
 from plotsignal.readers.tables.table import Hints
 from plotsignal.render.lineup import draw_lineup
 from plotsignal.settings import Limits
+from plotsignal.stats.scaling import normal_quantiles
 
 LIMITS = Limits()
 
 
-def pick(panels: list[Plot], models: ModelStore, options: Options | None = None) -> int:
-    weighed = weigh_panels(panels, options or Options(), LIMITS, models)
-    return rank_panels(panels, {k: found for k, found in enumerate(weighed, 1) if isinstance(found, Evidence)})[0]
+def pick(panels: list[Plot], models: ModelStore, options: EvaluateOptions | None = None) -> int:
+    return evaluate(panels, options or EvaluateOptions(), LIMITS, models).pick
 
 
 def people(records: list[Record], field: str = "detections") -> str:
@@ -100,7 +97,8 @@ def pick_rate(name: str, data: Draw, options: dict[str, Any], models: ModelStore
     for turn in range(draws):
         hidden = build.hide(data(rng, (50, 100, 300)[turn % 3]), asked, LIMITS)
         hits += (
-            pick(hidden.panels, models, Options(judge=hidden.case.judge or "auto", tau=asked.tau)) == hidden.position
+            pick(hidden.panels, models, EvaluateOptions(judge=hidden.null.judge or "auto", tau=asked.tau))
+            == hidden.position
         )
     return hits / draws
 
@@ -132,13 +130,13 @@ def pictures(folder: Path, models: ModelStore, draws: int) -> Iterator[Row]:
     while count < draws // 10:
         hidden = build.hide(plot := clear_signal(rng, count), LineupOptions(), LIMITS)
         if p_values([plot], models)[0] <= 1e-4:
-            png = draw_lineup(hidden.panels, hidden.case, None, "png", True)
+            png = draw_lineup(hidden.panels, hidden.null, None, "png", True)
             panels = images.read_panels(png, plot.kind, models, LIMITS.max_pixels)
             same, count = same + (len(panels) == 20 and pick(panels, models) == pick(hidden.panels, models)), count + 1
     yield "Our own PNG gives the pick of its points (p ≤ 0.0001)", f"{same} of {count}"
-    for shape, law in (("normal", rng.standard_normal), ("gamma(4)", partial(rng.gamma, 4, 1))):
+    for shape, distribution in (("normal", rng.standard_normal), ("gamma(4)", partial(rng.gamma, 4, 1))):
         for is_turned in (False, True):
-            samples = [np.asarray(law((30, 100, 400)[turn % 3])) for turn in range(draws // 10)]
+            samples = [np.asarray(distribution((30, 100, 400)[turn % 3])) for turn in range(draws // 10)]
             seen = [images.read_plot(qq_image(y, is_turned), "qq", models, LIMITS.max_pixels) for y in samples]
             given = [Plot(normal_quantiles(y), y, "qq") for y in samples]
             found_in, of_values = ((p_values(plots, models) <= 0.05).sum() for plots in (seen, given))

@@ -5,11 +5,11 @@ import onnx
 import pytest
 
 from benchmarks.serving import serve
-from plotsignal.classify import classify
 from plotsignal.networks.store import CPU_ONLY, ModelError, ModelStore
 from plotsignal.options import Options
 from plotsignal.settings import BUNDLED, Limits, Settings
 from plotsignal.startup import choose_device, curve, open_models
+from plotsignal.verdict import classify
 
 #: Operators for which onnxruntime's CUDA provider has a float kernel at opset 17. Check a new one against its
 #: docs/OperatorKernels.md before adding it. Constants become initialisers, and need no kernel.

@@ -1,23 +1,28 @@
 """Each part of the service imports only from the parts below it."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-SERVICE = Path(__file__).parents[1] / "service"
+SERVICE = Path(__file__).parents[1] / "service" / "plotsignal"
 #: From the bottom up. Parts on one line may not import each other.
 LAYERS = """
 arrays cost errors runtime wording
-plot models settings
-scagnostics images
-inference
-options answers
-inputs diagnostics
-classify
-batch figures startup
-lineups terminal
-files web
+plot settings
+options scagnostics stats
+networks residuals simulation
+readers
+nulls
+result
+render
+answers
+diagnostics
+verdict
+lineups search startup
+api
+web
 cli
 __init__ __main__
 """
@@ -35,10 +40,27 @@ def imports(path):
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
-@pytest.mark.parametrize("part", sorted(path.stem for path in SERVICE.iterdir() if path.stem != "__pycache__"))
+MODULES = {
+    ".".join(path.relative_to(SERVICE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in SERVICE.rglob("*.py")
+}
+
+
+@pytest.mark.parametrize(
+    "part", sorted({path.relative_to(SERVICE).parts[0].removesuffix(".py") for path in MODULES.values()})
+)
 def test_imports_point_down(part):
     for path in (SERVICE / part).rglob("*.py") if (SERVICE / part).is_dir() else [SERVICE / f"{part}.py"]:
         for package, *inner in imports(path):
             assert package not in (NEVER if part == "web" else NEVER | HTTP), f"{path} imports {package}"
-            if package == "service" and inner[0] != part:
-                assert HEIGHTS[inner[0]] < HEIGHTS[part], f"{path} imports service.{inner[0]}"
+            if package == "plotsignal" and inner[0] != part:
+                assert HEIGHTS[inner[0]] < HEIGHTS[part], f"{path} imports plotsignal.{inner[0]}"
+
+
+def test_no_modules_import_each_other():
+    def module_of(parts):
+        return next((name for name in (".".join(parts), ".".join(parts[:-1])) if name in MODULES), None)
+
+    graph = {name: set(map(module_of, imports(path))) - {None} for name, path in MODULES.items()}
+    TopologicalSorter(graph).prepare()
+    assert "plotsignal.nulls.base" in graph["plotsignal.nulls.choose"]

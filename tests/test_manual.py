@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import polars as pl
@@ -67,7 +68,10 @@ def without_figures(text):
 
 def test_the_readme_shows_the_real_answer(run):
     (_, command), (_, shown) = [block for block in blocks(PAGES[0]) if block[1].startswith(("curl", "{"))][:2]
-    rounded = {"parse_float": lambda text: pytest.approx(float(text), abs=0.006)}
+    # Each number is right to the last digit that is shown.
+    rounded = {
+        "parse_float": lambda text: pytest.approx(float(text), abs=0.51 * 10.0 ** Decimal(text).as_tuple().exponent)
+    }
     assert json.loads(run("sh", command).stdout) == json.loads(shown, **rounded)
 
 

@@ -11,18 +11,19 @@ import numpy as np
 
 from benchmarks.images.samples import MAX_PIXELS, Sample, read_samples
 from plotsignal.errors import Unusable
-from plotsignal.inference import prepare, weigh
-from plotsignal.inference.evidence import Criteria
 from plotsignal.networks.store import ModelStore
+from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.readers.images import read_panels
+from plotsignal.settings import Limits
+from plotsignal.verdict import judge
 
 VERDICTS = {"null": "False alarms", "clear": "Clear signals found", "borderline": "Borderline signals found"}
 
 
 def rejects(plot: Plot, models: ModelStore) -> bool:
-    criteria = Criteria()
-    return weigh([prepare(plot, criteria)], criteria, models)[0].p_value <= criteria.alpha
+    options = Options()
+    return judge(plot, options, Limits(), models).evidence.p_value <= options.alpha
 
 
 def score(sample: Sample, models: ModelStore) -> dict[str, float]:

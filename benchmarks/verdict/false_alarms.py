@@ -33,7 +33,7 @@ def measure(models: ModelStore, n: int, draws: int) -> list[Result]:
     results = []
     for cell in cells():
         rng = stream("nulls", cell.family, cell.name, n)
-        results.append(Result(cell, n, p_values((cell.draw(rng, n) for _ in range(draws)), models, cell.criteria)))
+        results.append(Result(cell, n, p_values((cell.draw(rng, n) for _ in range(draws)), models, cell.options)))
     return results
 
 

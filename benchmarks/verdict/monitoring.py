@@ -11,8 +11,8 @@ from scipy import special, stats
 from benchmarks.verdict.judge import DEFAULTS, judge, residual_plot, stream
 from benchmarks.verdict.real_models import Log, forecast, logs, panel
 from plotsignal.arrays import Floats, Ints
-from plotsignal.inference.case import FEWEST_COMPARED
 from plotsignal.networks.store import ModelStore
+from plotsignal.nulls.change import FEWEST_COMPARED
 from plotsignal.plot import Plot
 
 BATCH, REFERENCE = 500, 5000

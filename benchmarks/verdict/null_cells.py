@@ -10,12 +10,12 @@ from scipy import special, stats
 
 from benchmarks.verdict.judge import DEFAULTS, residual_plot
 from plotsignal.arrays import Floats
-from plotsignal.inference.evidence import Criteria
+from plotsignal.options import Options
 from plotsignal.plot import Plot
 
-Law = Callable[[Generator, int], Floats]
+Distribution = Callable[[Generator, int], Floats]
 
-MARGINS: dict[str, Law] = {
+MARGINS: dict[str, Distribution] = {
     "normal": lambda rng, n: rng.standard_normal(n),
     "lognormal": lambda rng, n: rng.lognormal(size=n),
     "Cauchy": lambda rng, n: rng.standard_cauchy(n),
@@ -25,8 +25,8 @@ MARGINS: dict[str, Law] = {
     "far outlier": lambda rng, n: rng.permutation(np.append(rng.standard_normal(n - 1), 1e6)),
     "uniform": lambda rng, n: rng.uniform(-1, 1, n),
 }
-#: Each error law, with mean zero, and its quantile function.
-ERRORS: dict[str, tuple[Law, Callable[[float], float]]] = {
+#: Each error distribution, with mean zero, and its quantile function.
+ERRORS: dict[str, tuple[Distribution, Callable[[float], float]]] = {
     "normal": (MARGINS["normal"], stats.norm.ppf),
     "t(2)": (lambda rng, n: rng.standard_t(2, n), stats.t(2).ppf),
     "lognormal": (lambda rng, n: rng.lognormal(size=n) - np.exp(0.5), stats.lognorm(1, -np.exp(0.5)).ppf),
@@ -40,10 +40,10 @@ class Cell:
     family: str
     name: str
     draw: Callable[[Generator, int], Plot]
-    criteria: Criteria = DEFAULTS
+    options: Options = DEFAULTS
 
 
-def independent(margin: Law, ordered: bool, rng: Generator, n: int) -> Plot:
+def independent(margin: Distribution, ordered: bool, rng: Generator, n: int) -> Plot:
     x, y = margin(rng, n), margin(rng, n)
     rows = np.lexsort((y, x)) if ordered else np.arange(n)
     return Plot(x[rows], y[rows])
@@ -63,7 +63,7 @@ def shuffled_real(rng: Generator, n: int) -> Plot:
     return Plot(x, y)
 
 
-def sound_model(errors: Law, margin: Law, predictors: int, rng: Generator, n: int) -> Plot:
+def sound_model(errors: Distribution, margin: Distribution, predictors: int, rng: Generator, n: int) -> Plot:
     """Least-squares residuals, or with no predictors the errors of held-out predictions."""
     if not predictors:
         return residual_plot(margin(rng, n), errors(rng, n))
@@ -85,7 +85,7 @@ def calibrated(response: str, rng: Generator, n: int) -> Plot:
     return residual_plot(chance, (rng.random(n) < chance) - chance)
 
 
-def centred(errors: Law, centre: float, fan: bool, rng: Generator, n: int) -> Plot:
+def centred(errors: Distribution, centre: float, fan: bool, rng: Generator, n: int) -> Plot:
     x = rng.random(n)
     return residual_plot(x, (errors(rng, n) - centre) * (0.1 + 2 * x if fan else 1))
 
@@ -95,17 +95,17 @@ def cells() -> Iterator[Cell]:
         yield Cell("scatter", name, partial(independent, margin, False))
         yield Cell("scatter", f"{name}, sorted", partial(independent, margin, True))
     yield Cell("scatter", "shuffled real columns", shuffled_real)
-    for law, (errors, quantile) in ERRORS.items():
+    for distribution, (errors, quantile) in ERRORS.items():
         for along in ("uniform", "lognormal", "five levels"):
             for count, fit in ((1, "one predictor"), (5, "five predictors"), (0, "held out")):
                 draw = partial(sound_model, errors, MARGINS[along], count)
-                yield Cell(f"residual, {fit}", f"{law} errors, {along} x", draw)
+                yield Cell(f"residual, {fit}", f"{distribution} errors, {along} x", draw)
         for fan in (False, True):
-            name = f"{law} errors" + ", fan" * fan
-            yield Cell("judge=mean", name, partial(centred, errors, 0.0, fan), Criteria(judge="mean"))
+            name = f"{distribution} errors" + ", fan" * fan
+            yield Cell("judge=mean", name, partial(centred, errors, 0.0, fan), Options(judge="mean"))
             for tau in (0.5, 0.9):
                 draw = partial(centred, errors, float(quantile(tau)), fan)
-                yield Cell("judge=quantile", f"{name}, tau {tau}", draw, Criteria(judge="quantile", tau=tau))
+                yield Cell("judge=quantile", f"{name}, tau {tau}", draw, Options(judge="quantile", tau=tau))
     for response in ("0/1 at 50%", "0/1 at 1%", "ratings", "counts"):
         yield Cell("judge=mean", response, partial(calibrated, response))
     yield Cell("qq", "normal", lambda rng, n: Plot(np.arange(n, dtype=float), rng.standard_normal(n), "qq"))

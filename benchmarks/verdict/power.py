@@ -54,7 +54,9 @@ def linear_misses(models: ModelStore, count: int) -> tuple[float, float]:
 def qq_power(models: ModelStore, count: int) -> tuple[float, float]:
     """Ours and Shapiro and Wilk's, averaged over the alternatives and three sizes."""
     rng = stream("qq")
-    samples = [law(rng, n) for law in QQ_ALTERNATIVES.values() for n in (20, 50, 200) for _ in range(count)]
+    samples = [
+        distribution(rng, n) for distribution in QQ_ALTERNATIVES.values() for n in (20, 50, 200) for _ in range(count)
+    ]
     ours = p_values((Plot(np.arange(len(y), dtype=float), y, "qq") for y in samples), models)
     return float(np.mean(ours <= 0.05)), float(np.mean([stats.shapiro(y).pvalue <= 0.05 for y in samples]))
 

@@ -1,11 +1,18 @@
 """What the service answers. `openapi.yaml` is exported from these schemas."""
 
-from typing import Any, Literal
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from plotsignal.inference.evidence import Judge, Pattern
-from plotsignal.plot import Kind, Notice
+from plotsignal.errors import InputError
+from plotsignal.plot import Judge, Kind, Notice, Pattern
+from plotsignal.render.options import MEDIA_TYPES, Design, Format
+from plotsignal.result import Result
+from plotsignal.settings import Limits
 
 
 def extra(description: str) -> Any:
@@ -96,6 +103,18 @@ class Diagnostics(BaseModel):
     advice: str = Field(description="What to try next.")
 
 
+class Refusal(BaseModel):
+    """Why one plot of many was not judged."""
+
+    status: int
+    code: str
+    detail: str
+
+    @classmethod
+    def of(cls, error: InputError) -> "Refusal":
+        return cls(status=error.status, code=error.code, detail=error.detail)
+
+
 class Measurement(BaseModel):
     """A plot's features, without a verdict."""
 
@@ -105,6 +124,9 @@ class Measurement(BaseModel):
 
 class Answer(BaseModel):
     """Whether a plot shows structure."""
+
+    # A slot, so that it is no part of the answer's JSON, its equality or its pickle.
+    __slots__ = ("_result",)
 
     verdict: Literal["signal", "null"]
     signal: bool = Field(description="Whether the verdict is `signal`.")
@@ -121,3 +143,56 @@ class Answer(BaseModel):
     forest: Probabilities | None = extra("With `include=forest`: the opinion of a random forest on the features.")
     points: Points | None = extra("With `include=points`: the points judged. An image's are in its pixels, y down.")
     diagnostics: Diagnostics | None = extra("With `include=diagnostics`: classical tests, outliers and advice.")
+
+    def backed_by(self, result: Callable[[], Result]) -> Self:
+        """`result` is a function so that a batch need not hold all its plots: it builds one again when asked."""
+        object.__setattr__(self, "_result", result)
+        return self
+
+    def result(self) -> Result:
+        """What was judged, and how. An answer that was loaded from JSON or a pickle has none."""
+        if not hasattr(self, "_result"):
+            raise ValueError("This answer is a copy, without its points. Classify the data again.")
+        return object.__getattribute__(self, "_result")()
+
+    def picture(self, design: Design | None = None, format: Format = "png") -> bytes:
+        """The plot, with this verdict and the regions that caused it."""
+        from plotsignal.render.picture import draw_picture
+
+        return draw_picture(self.result(), design, format)
+
+    def _repr_png_(self) -> bytes | None:
+        """What a notebook shows."""
+        return self.picture() if hasattr(self, "_result") else None
+
+
+class ModelCard(BaseModel):
+    name: str
+    version: str
+    labels: list[str]
+    card: str = Field(description="Its training data, figures and blind spots, in Markdown.")
+
+
+class Deployment(BaseModel):
+    version: str = Field(description="The version of the model behind the verdict.")
+    device: str
+    models: list[ModelCard]
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A PNG or SVG file. A plot's has the verdict that it states, and a lineup's has its seed."""
+
+    content: bytes = field(repr=False)
+    format: Format
+    signal: bool | None = None
+    p_value: float | None = None
+    seed: int | None = None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_bytes(self.content)
+
+    def _repr_mimebundle_(self, **choices: object) -> dict[str, bytes | str]:
+        """What a notebook shows."""
+        return {MEDIA_TYPES[self.format]: self.content if self.format == "png" else self.content.decode()}

@@ -11,6 +11,14 @@ class InputError(Exception):
         self.code = code
         self.detail = detail
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        """Lets the error come back from another process, such as one of a pool."""
+        return type(self), (self.code, self.detail)
+
+    def within(self, place: str) -> "InputError":
+        """The same error, said of one part of the request."""
+        return type(self)(self.code, f"In {place}: {self.detail}")
+
 
 class Unreadable(InputError):
     """The bytes are not what their format requires."""

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from plotsignal.errors import Unusable
-from plotsignal.inference.evidence import Criteria, Judge
-from plotsignal.plot import Kind
+from plotsignal.plot import Judge, Kind
 from plotsignal.wording import quoted
 
 Extra = Literal["shape", "forest", "points", "diagnostics"]
 DecimalMark = Literal["point", "comma"]
+ALPHA = 0.05
 MAX_MONITOR_LENGTH = 100
 
 
@@ -42,22 +42,16 @@ class Options(BaseModel):
     kind: Kind | None = Field(
         default=None, description="What null means. It follows the columns, and is `scatter` for images."
     )
-    alpha: float = Field(default=Criteria.alpha, gt=0, lt=1, description="The verdict's false-alarm rate.")
-    min_effect: float = Field(
-        default=Criteria.min_effect, ge=0, lt=1, description="Clearly weaker structure is not signal."
-    )
+    alpha: float = Field(default=ALPHA, gt=0, lt=1, description="The verdict's false-alarm rate.")
+    min_effect: float = Field(default=0.1, ge=0, lt=1, description="Clearly weaker structure is not signal.")
     judge: Literal["auto", Judge] = Field(default="auto", description="Which property of the residuals is judged.")
-    tau: float = Field(default=Criteria.tau, gt=0, lt=1, description="The quantile that `judge=quantile` looks at.")
+    tau: float = Field(default=0.5, gt=0, lt=1, description="The quantile that `judge=quantile` looks at.")
     monitor: str | None = Field(
         default=None, min_length=1, max_length=MAX_MONITOR_LENGTH, description="A label for this check's metrics."
     )
     include: Annotated[tuple[Extra, ...], BeforeValidator(split_commas)] = Field(
         default=(), description="Extra fields of the answer, separated by commas."
     )
-
-    @property
-    def criteria(self) -> Criteria:
-        return Criteria(self.alpha, self.min_effect, self.judge, self.tau)
 
 
 Schema = TypeVar("Schema", bound=BaseModel)

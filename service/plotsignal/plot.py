@@ -1,6 +1,6 @@
 """The plot that every input becomes, and that everything after the readers works on."""
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,13 @@ import numpy as np
 from plotsignal.arrays import Floats, Ints
 
 Kind = Literal["scatter", "residual", "qq"]
+Judge = Literal["distribution", "mean", "quantile"]
+Pattern = Literal["none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other"]
+#: `lattice` is a rating or a small count.
+Response = Literal["binary", "lattice", "continuous"]
+
+#: The first of these roles that has a column is drawn along x.
+X_ROLES = ("x", "y_pred", "fitted")
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,7 @@ class Plot:
     y: Floats
     kind: Kind = "scatter"
     source: Literal["points", "image"] = "points"
-    #: The predictions behind the residuals, where known. It is `x` itself unless another column was asked for.
+    #: The predictions behind the residuals, where known. They are `x` unless another column was asked for.
     fitted: Floats | None = None
     #: `time` is in seconds since 1970. With `group`, `x` holds indices into `labels`.
     x_type: Literal["number", "time", "group"] = "number"
@@ -71,6 +78,39 @@ class Plot:
     #: Each point's row of the table, from 0, unless the points are all of its rows.
     rows: Ints | None = None
     warnings: tuple[Notice, ...] = ()
+    #: Set for a part of a table, since a few rows can suggest another type of response than all do.
+    response: Response | None = None
+    #: `x_order` and `y_order`, where the caller has them already.
+    orders: InitVar[tuple[Ints, Ints] | None] = None
+
+    def __post_init__(self, orders: tuple[Ints, Ints] | None) -> None:
+        vars(self).update(zip(("x_order", "y_order"), orders or (), strict=False))
+
+    @property
+    def x_name(self) -> str:
+        return next((self.columns[role] for role in X_ROLES if role in self.columns), "x")
+
+    @property
+    def is_against_fitted(self) -> bool:
+        return self.fitted is not None and np.array_equal(self.fitted, self.x)
+
+    @property
+    def size(self) -> int:
+        """The points, with those of the reference."""
+        return len(self.x) + (len(self.reference.x) if self.reference else 0)
+
+    def take(self, points: Ints) -> "Plot":
+        """The plot of these points, in this order."""
+        return replace(
+            self,
+            x=self.x[points],
+            y=self.y[points],
+            fitted=None if self.fitted is None else self.fitted[points],
+            units=None if self.units is None else self.units[points],
+            groups=self.groups and self.groups._replace(codes=self.groups.codes[points]),
+            reading=self.reading and replace(self.reading, doubt=self.reading.doubt[points]),
+            rows=points if self.rows is None else self.rows[points],
+        )
 
     @cached_property
     def x_order(self) -> Ints:

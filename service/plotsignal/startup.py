@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from plotsignal.classify import classify
 from plotsignal.errors import Unusable
 from plotsignal.networks.store import Device, ModelError, ModelStore, has_cuda_build
 from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.readers import images
-from plotsignal.readers.plots import normal_quantiles
 from plotsignal.settings import Limits, Settings
+from plotsignal.stats.scaling import normal_quantiles
+from plotsignal.verdict import classify
 
 
 def open_models(settings: Settings, threads: int) -> ModelStore:

@@ -6,14 +6,14 @@ from scipy import stats
 
 from benchmarks import lineup_nulls as cells
 from benchmarks.verdict.judge import residual_plot
-from plotsignal.lineups import laws
 from plotsignal.lineups.build import hide
-from plotsignal.lineups.grain import grain_of
 from plotsignal.lineups.schemas import LineupOptions
-from plotsignal.lineups.stripes import fit_stripes
 from plotsignal.plot import Plot
-from plotsignal.readers.plots import normal_quantiles
 from plotsignal.settings import Limits
+from plotsignal.simulation import distributions
+from plotsignal.simulation.levels import fit_stripes
+from plotsignal.simulation.precision import precision_of
+from plotsignal.stats.scaling import normal_quantiles
 
 
 @pytest.fixture
@@ -84,13 +84,13 @@ def test_a_whole_number_response_stays_whole_and_fitted(rng):
 def test_new_values_are_rounded_as_the_data_are(rng, rounded):
     data, fresh = rounded(rng.normal(size=100)), rng.normal(size=100)
     scale = 300 if data.max() > 50 else 1
-    np.testing.assert_array_equal(grain_of(data).apply(fresh * scale), rounded(fresh))
+    np.testing.assert_array_equal(precision_of(data).apply(fresh * scale), rounded(fresh))
 
 
 def test_unrounded_values_stay_unrounded(rng):
     for n in (10, 1000):
         fresh = rng.normal(size=50)
-        np.testing.assert_array_equal(grain_of(rng.standard_cauchy(n)).apply(fresh), fresh)
+        np.testing.assert_array_equal(precision_of(rng.standard_cauchy(n)).apply(fresh), fresh)
 
 
 @pytest.mark.parametrize("draw", [cells.binary, cells.counts, cells.ratings])
@@ -162,6 +162,6 @@ def test_rows_of_a_unit_stay_alike(rng):
 )
 def test_named_distributions_match_scipy(rng, law, oracle):
     sample, shares = oracle.rvs(20_000, random_state=rng) * 1.0, np.array([0.05, 0.3, 0.5, 0.7, 0.93])
-    np.testing.assert_allclose(laws.fit(law, sample)(shares), oracle.ppf(shares), atol=0.05 * oracle.std())
+    np.testing.assert_allclose(distributions.fit(law, sample)(shares), oracle.ppf(shares), atol=0.05 * oracle.std())
     (null, _) = nulls(Plot(normal_quantiles(sample), sample, "qq"), distribution=law, size=2)
     assert stats.ks_2samp(null.y, sample).statistic < 0.025

@@ -11,19 +11,18 @@ import pytest
 from PIL import Image
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
+import plotsignal
 from benchmarks.bodies import as_png
 from benchmarks.lineups import qq_image
-from plotsignal.inference import prepare
-from plotsignal.inference.evidence import Criteria
+from plotsignal.nulls.choose import choose_null
+from plotsignal.options import Options
 from plotsignal.plot import Plot
-from plotsignal.readers.plots import normal_quantiles
 from plotsignal.render import smooth
 from plotsignal.render.canvas import Canvas, Dots
 from plotsignal.render.frame import number_ticks
-from plotsignal.render.options import Design, PictureOptions
-from plotsignal.render.picture import draw_picture
-from plotsignal.render.regions import find_regions
+from plotsignal.render.options import Design
 from plotsignal.settings import Limits
+from plotsignal.stats.scaling import normal_quantiles
 
 RNG = np.random.default_rng(0)
 X, E = RNG.uniform(0, 10, 600), RNG.normal(size=600)
@@ -65,23 +64,23 @@ BEFORE = residuals(RNG.normal(size=600) + np.sin(X) * 2)
 
 
 @pytest.mark.parametrize(
-    ("plot", "criteria", "pattern", "label"),
+    ("plot", "options", "pattern", "label"),
     [
-        (residuals(E + 2 * INSIDE), Criteria(), "nonlinear", "higher"),
-        (residuals(E * (1 + 4 * INSIDE)), Criteria(), "heteroskedastic", "wider"),
-        (residuals(E * (1 + 3 * (X < 3)) - 2 * INSIDE), Criteria(judge="mean"), "nonlinear", "mean below 0"),
-        (residuals((E - 1.28) + 2 * INSIDE), Criteria(judge="quantile", tau=0.9), "nonlinear", "0.9 quantile above 0"),
-        (residuals(E + np.sin(X) * 2 + 3 * INSIDE, reference=BEFORE), Criteria(), "nonlinear", "higher than before"),
+        (residuals(E + 2 * INSIDE), Options(), "nonlinear", "higher"),
+        (residuals(E * (1 + 4 * INSIDE)), Options(), "heteroskedastic", "wider"),
+        (residuals(E * (1 + 3 * (X < 3)) - 2 * INSIDE), Options(judge="mean"), "nonlinear", "mean below 0"),
+        (residuals((E - 1.28) + 2 * INSIDE), Options(judge="quantile", tau=0.9), "nonlinear", "0.9 quantile above 0"),
+        (residuals(E + np.sin(X) * 2 + 3 * INSIDE, reference=BEFORE), Options(), "nonlinear", "higher than before"),
     ],
 )
-def test_the_marked_region_is_the_planted_one(plot, criteria, pattern, label):
-    (region,) = [region for region in find_regions(prepare(plot, criteria), pattern) if region.label == label]
+def test_the_marked_region_is_the_planted_one(plot, options, pattern, label):
+    (region,) = [region for region in choose_null(plot, options, Limits()).locate(pattern) if region.label == label]
     assert region.x == pytest.approx((6, 8), abs=0.45)
 
 
 def test_a_hole_is_boxed():
     kept = (np.abs(X - 5) > 2) | (np.abs(E) > 0.8)
-    hole = find_regions(prepare(Plot(X[kept], E[kept]), Criteria()), "other")[0]
+    hole = choose_null(Plot(X[kept], E[kept]), Options(), Limits()).locate("other")[0]
     assert hole.label == "fewer points"
     assert (*hole.x, *hole.y) == pytest.approx((3, 7, -0.8, 0.8), abs=0.7)
 
@@ -161,16 +160,16 @@ def test_awkward_points_get_a_picture_if_they_get_a_verdict(client, name):
     assert drawn >= 8
 
 
-def test_the_size_of_an_svg_is_bounded(models):
-    plot = Plot(*RNG.uniform(size=(2, 200_000)))
+def test_the_size_of_an_svg_is_bounded():
+    columns = dict(zip("xy", RNG.uniform(size=(2, 200_000)), strict=True))
     for design in DESIGNS:
-        assert len(draw_picture(plot, PictureOptions(design=design, format="svg"), Limits(), models)[0]) < 1_500_000
+        assert len(plotsignal.draw(columns, design=design, format="svg").content) < 1_500_000
 
 
 @pytest.mark.parametrize("format", ["png", "svg"])
-def test_threads_draw_what_one_alone_would(models, format):
+def test_threads_draw_what_one_alone_would(format):
     def draw(design):
-        return draw_picture(Plot(X, E + X), PictureOptions(design=design, format=format), Limits(), models)[0]
+        return plotsignal.draw({"x": X, "y": E + X}, design=design, format=format).content
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, DESIGNS * 2)) == [draw(design) for design in DESIGNS] * 2

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
-from plotsignal.search.judging import holm
 from plotsignal.startup import curve, picture
+from plotsignal.stats.p_values import holm
 
 
 def plot(seed, slope=0.0, n=200, names=("x", "y"), **fields):

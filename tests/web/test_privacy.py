@@ -42,7 +42,7 @@ def test_the_log_is_json_with_ids_and_without_data(server):
 
 
 def test_a_fault_is_logged_by_its_place_and_not_its_message(client, bodies, monkeypatch, capsys):
-    monkeypatch.setattr("plotsignal.classify.classify", lambda *arguments: float("SECRET"))
+    monkeypatch.setattr("plotsignal.verdict.classify", lambda *arguments: float("SECRET"))
     response = client.post("/v1/classify", data=bodies["null"])
     log = capsys.readouterr().err
     fault = json.loads(log.splitlines()[0])

@@ -14,13 +14,13 @@ import numpy as np
 
 from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
-from plotsignal.inference import prepare, weigh
-from plotsignal.inference.evidence import Criteria
-from plotsignal.inference.images import repaired
 from plotsignal.networks.store import ModelStore
+from plotsignal.nulls.choose import choose_null
+from plotsignal.nulls.image import FromImage
+from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.readers.images import read_plot
-from plotsignal.settings import BUNDLED
+from plotsignal.settings import BUNDLED, Limits
 from training.export import seal
 
 #: The table goes through these two tail chances, and straight on beyond.
@@ -49,9 +49,12 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path(".work/images"), help="holds `calibration/`")
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
-    models, criteria = ModelStore(arguments.store), Criteria()
+    models, options = ModelStore(arguments.store), Options()
     plots = list(null_plots(arguments.work / "calibration", models))
-    surprises = np.array([weigh([repaired(prepare(plot, criteria))], criteria, models)[0].score for plot in plots])
+    nulls = [choose_null(plot, options, Limits()) for plot in plots]
+    surprises = np.array(
+        [null.on(null.repaired()).test(models).neg_log_p for null in nulls if isinstance(null, FromImage)]
+    )
     overplotted = np.array([plot.reading.overplotted for plot in plots if plot.reading])
     crowded = overplotted > NEGLIGIBLE
     # Reading errors have a long tail, so the rarer level is never stretched less than the commoner.

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from plotsignal.arrays import Floats
 from training.draws import log_uniform
-from training.points.laws import pick
+from training.points.distributions import pick
 
 Cloud = Callable[[Generator, int], Floats]
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from plotsignal.arrays import Floats
 from training.draws import log_uniform
-from training.points.laws import sign
+from training.points.distributions import sign
 
 Curve = Callable[[Generator, Floats], tuple[Floats, float]]
 

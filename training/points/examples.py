@@ -11,7 +11,7 @@ from plotsignal.networks.raster import draw_ranks, log_size
 from plotsignal.plot import Plot
 from plotsignal.stats.ranks import rank
 from training.points import fits, signals
-from training.points.laws import sample_size
+from training.points.distributions import sample_size
 
 Example = dict[str, Singles]
 

@@ -5,14 +5,21 @@ from numpy.random import Generator
 
 from plotsignal.arrays import Floats
 from training.draws import log_uniform
-from training.points import laws
-from training.points.laws import Law, pick
+from training.points import distributions
+from training.points.distributions import Distribution, pick
 
-#: Awkward laws come up far more often than in life, since the null has to hold for each of them.
-ERRORS: dict[Law, float] = {
-    laws.normal: 36, laws.student: 15, laws.lognormal: 18, laws.uniform: 9, laws.gamma: 8, laws.laplace: 3,
-    laws.contaminated: 5, laws.beta: 4, laws.bimodal: 2,
-}  # fmt: skip
+#: Awkward distributions come up far more often than in life, since the null has to hold for each of them.
+ERRORS: dict[Distribution, float] = {
+    distributions.normal: 36,
+    distributions.student: 15,
+    distributions.lognormal: 18,
+    distributions.uniform: 9,
+    distributions.gamma: 8,
+    distributions.laplace: 3,
+    distributions.contaminated: 5,
+    distributions.beta: 4,
+    distributions.bimodal: 2,
+}
 
 
 def least_squares(predictors: Floats, response: Floats) -> tuple[Floats, Floats]:
@@ -26,7 +33,7 @@ def least_squares(predictors: Floats, response: Floats) -> tuple[Floats, Floats]
 
 def draw_sound_fit(rng: Generator, n: int) -> tuple[Floats, Floats]:
     count = 1 if rng.random() < 0.6 else min(int(rng.integers(2, 9)), n // 2)
-    margin, errors = pick(rng, laws.MARGINS), pick(rng, ERRORS)
+    margin, errors = pick(rng, distributions.MARGINS), pick(rng, ERRORS)
     predictors = np.stack([margin(rng, n) for _ in range(count)])
     slopes = rng.standard_normal(count) if rng.random() < 0.5 else np.ones(count)
     fitted, residuals = least_squares(predictors, log_uniform(rng, 0.3, 3) * slopes @ predictors + errors(rng, n))

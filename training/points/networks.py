@@ -8,7 +8,8 @@ from scipy.special import ndtri
 from torch import Tensor, nn
 
 from plotsignal.arrays import Floats
-from plotsignal.networks.raster import COLUMNS, ROWS, node_shares, shares_at
+from plotsignal.networks.raster import COLUMNS, ROWS
+from plotsignal.stats.scaling import node_shares, shares_at
 
 SCORES, WAVES, RAW_WAVES, CYCLES = 8, 28, 12, 28
 

@@ -43,6 +43,6 @@ def table(keys: Sequence[float], rows: Sequence[Floats]) -> dict[str, Floats]:
 
 
 def exact_table(network: Path, draw: Draw, count: int, rng: Generator) -> dict[str, Floats]:
-    """For a null whose law depends on n alone."""
+    """For a null whose distribution depends on n alone."""
     rows = [knots(null_scores(network, draw, n, count if n < 5000 else count // 3, rng)) for n in SIZES]
     return table(np.log(SIZES).tolist(), rows)

@@ -8,14 +8,13 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from plotsignal.arrays import Floats
-from plotsignal.inference import prepare
-from plotsignal.inference.evidence import Criteria
-from plotsignal.inference.examine import examine
-from plotsignal.inference.passes import run_together
-from plotsignal.inference.verdict import at_least_as_seen, chance_of_reaching
 from plotsignal.networks.calibration import odds_terms
 from plotsignal.networks.store import ModelStore
+from plotsignal.nulls.choose import choose_null
+from plotsignal.options import Options
 from plotsignal.plot import Plot
+from plotsignal.result import at_least_as_seen, chance_of_reaching
+from plotsignal.settings import Limits
 from plotsignal.stats.effect import dependence
 from plotsignal.stats.ranks import rank
 from training.points.signals import draw_signal
@@ -51,12 +50,12 @@ def calibration_mix(
 
 
 def fit_odds(models: ModelStore, count: int, rng: Generator) -> dict[str, Floats]:
-    criteria, rows = Criteria(), []
+    options, rows = Options(), []
     for plot, signal in calibration_mix(rng, SIZES, count, repeats=3):
-        (finding,) = run_together([examine(prepare(plot, criteria), models, named_from=np.inf)])
-        surprise = min(finding.surprise, 25)
-        reach = chance_of_reaching(at_least_as_seen(finding.effect, np.exp(-surprise)), criteria)
-        rows.append((len(plot.x), signal, reach, *odds_terms(surprise)))
+        finding = choose_null(plot, options, Limits()).test(models)
+        neg_log_p = min(finding.neg_log_p, 25)
+        reach = chance_of_reaching(at_least_as_seen(finding.effect, np.exp(-neg_log_p)), options.min_effect)
+        rows.append((len(plot.x), signal, reach, *odds_terms(neg_log_p)))
     table = np.array(rows)
     return {"odds_keys": np.log(SIZES), "odds_weights": np.array([fit(table[table[:, 0] == n, 1:]) for n in SIZES])}
 

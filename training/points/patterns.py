@@ -13,9 +13,9 @@ from plotsignal.plot import Plot
 from plotsignal.stats.effect import dependence
 from plotsignal.stats.ranks import rank
 from training.draws import log_uniform
-from training.points import clouds, curves, fits, laws, signals
+from training.points import clouds, curves, distributions, fits, signals
+from training.points.distributions import pick
 from training.points.examples import Example, simulate
-from training.points.laws import pick
 from training.points.loop import Pool, train
 from training.points.networks import along, block, dense, size_code
 
@@ -26,7 +26,7 @@ def draw_named(rng: Generator, n: int, label: str) -> tuple[Floats, Floats] | No
     """A plot whose main feature is `label`; None if the draw does not show it clearly."""
     least = min(np.sqrt(-np.expm1(-log_uniform(rng, 12, 50) / n)), 0.9)
     effect = float(least + (0.997 - least) * rng.random() ** 1.7)
-    x, errors = pick(rng, laws.MARGINS)(rng, n), pick(rng, laws.ERRORS)(rng, n)
+    x, errors = pick(rng, distributions.MARGINS)(rng, n), pick(rng, distributions.ERRORS)(rng, n)
     stage = signals.Stage(rng, x, errors, lambda _: effect)
     lesser = signals.Stage(rng, x, errors, lambda _: min(effect, 0.8) * rng.uniform(0, 0.55))
 

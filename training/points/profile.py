@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from plotsignal.stats.profiles import CHANNELS, HAAR, RANK_SCORES, STRIPS
 from training.draws import log_uniform
 from training.points import curves
+from training.points.distributions import pick, sign
 from training.points.examples import Example
-from training.points.laws import pick, sign
 from training.points.networks import along, dense
 
 PLACES = (np.arange(STRIPS) + 0.5) / STRIPS

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from plotsignal.arrays import Floats
 from plotsignal.networks.normality import NODES, qq_inputs, standard_sample
 from training.draws import log_uniform
+from training.points.distributions import pick
 from training.points.examples import Example
-from training.points.laws import pick
 from training.points.networks import along, dense, mirrored, size_code, squashed
 
 

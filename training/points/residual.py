@@ -1,4 +1,4 @@
-"""The null of the residual model, made to hold for every error law and design."""
+"""The null of the residual model, made to hold for every error distribution and design."""
 
 from itertools import product
 from pathlib import Path
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from plotsignal.arrays import Floats
 from plotsignal.networks.raster import COLUMNS, ROWS
 from training.draws import log_uniform
-from training.points import fits, laws, nulls
+from training.points import distributions, fits, nulls
 from training.points.examples import Example, of_residuals, simulate, sound_fit
 from training.points.loop import train
 from training.points.networks import dense, size_code, squashed
@@ -35,11 +35,11 @@ def few_levels(rng: Generator, n: int) -> Floats:
     return np.append([0.0, 1.0], rng.integers(rng.integers(3, 8), size=n - 2))
 
 
-#: Errors, predictors' law and predictors' number. The false-alarm rate has to hold in each cell at each size.
+#: Errors, predictors' distribution and predictors' number. The false-alarm rate has to hold in each cell at each size.
 CELLS = list(
     product(
-        (laws.normal, very_heavy, very_skewed, laws.uniform),
-        (laws.uniform, very_skewed, few_levels, laws.normal),
+        (distributions.normal, very_heavy, very_skewed, distributions.uniform),
+        (distributions.uniform, very_skewed, few_levels, distributions.normal),
         ((1,), (3, 5, 5, 8)),
     )
 )

@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from plotsignal.arrays import Floats
 from training.draws import log_uniform
-from training.points import curves, laws
+from training.points import curves, distributions
 from training.points.clouds import CLOUDS, weakened
 from training.points.curves import BENT, Curve
-from training.points.laws import pick, sign
+from training.points.distributions import pick, sign
 
 #: From a pattern's degrees of freedom to the effect size that it should have.
 Strength = Callable[[float], float]
@@ -161,8 +161,8 @@ def near_the_edge(rng: Generator, n: int) -> Strength:
 def draw_signal(
     rng: Generator, n: int, strength: Strength, families: Mapping[Family, float] = SCATTER, detrended: bool = False
 ) -> tuple[Floats, Floats]:
-    x = pick(rng, laws.MARGINS)(rng, n)
-    stage = Stage(rng, x, pick(rng, laws.ERRORS)(rng, n), strength, detrended)
+    x = pick(rng, distributions.MARGINS)(rng, n)
+    stage = Stage(rng, x, pick(rng, distributions.ERRORS)(rng, n), strength, detrended)
     y = pick(rng, families)(stage)
     if rng.random() < 0.04:
         y = np.round(y / y.std() * rng.uniform(1, 4) + rng.random())

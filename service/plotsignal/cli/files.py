@@ -4,19 +4,16 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from plotsignal.answers import Answer
-from plotsignal.classify import classify
+from plotsignal.answers import Answer, Refusal
+from plotsignal.api import Classifier
 from plotsignal.cli import terminal
 from plotsignal.cli.terminal import Outcome
-from plotsignal.errors import InputError, Unreadable
+from plotsignal.errors import InputError
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import parse_options
-from plotsignal.readers.documents import Document, read_document
-from plotsignal.readers.plots import read_plot
-from plotsignal.search import BatchAnswer, BatchOptions, classify_batch
-from plotsignal.search.schemas import Refusal
+from plotsignal.readers.documents import Document
+from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.settings import Settings
 
 NULL, SIGNAL, FAILURE = 0, 1, 2
@@ -61,14 +58,14 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     flags = {name: value for name in BatchOptions.model_fields if (value := getattr(arguments, name, None)) is not None}
     if "include" in flags:
         flags["include"] = ",".join(flags["include"])
+    classifier = Classifier(settings, ModelStore(settings.model_dir, settings.compute_threads))
     try:
         options = parse_options(BatchOptions, flags)
-        reference = None if arguments.reference is None else read_file(arguments.reference, settings)
+        reference = None if arguments.reference is None else classifier.document(source(arguments.reference))
     except InputError as error:
         terminal.complain(error.detail)
         return FAILURE
 
-    models = ModelStore(settings.model_dir, settings.compute_threads)
     watched = sys.stderr.isatty() and len(files) > 1 if arguments.progress is None else arguments.progress
     # A table has no room for the extras.
     as_json = arguments.json or bool(options.include)
@@ -76,7 +73,7 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     status = NULL
     for done, name in enumerate(files):
         with terminal.progress(done, len(files), name, shown=watched):
-            outcome = judge_file(name, flags, reference, settings, models)
+            outcome = judge_file(name, flags, reference, classifier)
         status = max(status, status_of(outcome))
         if isinstance(outcome, Refusal):
             terminal.complain(f"{name}: {outcome.detail}")
@@ -89,28 +86,17 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     return status
 
 
-def judge_file(
-    name: str, flags: dict[str, str], reference: Document | None, settings: Settings, models: ModelStore
-) -> Outcome:
+def judge_file(name: str, flags: dict[str, str], reference: Document | None, classifier: Classifier) -> Outcome:
     try:
-        document = read_file(name, settings)
-        document = document.with_reference(reference) if reference else document
-        options = parse_options(BatchOptions, flags, document.fields)
-        if options.splits or document.format == "plots":
-            return classify_batch(document, options, settings, models)
-        return classify(read_plot(document, options, settings, models), options, settings, models)
+        document, options = classifier.read(BatchOptions, source(name), None, {**flags, "reference": reference})
+        is_batch = options.splits or document.format == "plots"
+        return classifier.classify_batch(document, options) if is_batch else classifier.classify(document, options)
     except InputError as error:
         return Refusal.of(error)
 
 
-def read_file(name: str, settings: Settings) -> Document:
-    try:
-        with sys.stdin.buffer if name == STDIN else Path(name).open("rb") as file:
-            # One byte over the limit is enough to refuse the file.
-            data = file.read(settings.max_body_bytes + 1)
-    except OSError as error:
-        raise Unreadable("unreadable_file", f"Cannot read {name!r}: {error.strerror}.") from error
-    return read_document(data, settings)
+def source(name: str) -> object:
+    return sys.stdin.buffer if name == STDIN else name
 
 
 def status_of(outcome: Outcome) -> int:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
-from plotsignal.answers import Answer
-from plotsignal.plot import Notice
-from plotsignal.search.schemas import BatchAnswer, Refusal, Refused
+from plotsignal.answers import Answer, Refusal
+from plotsignal.plot import X_ROLES, Notice
+from plotsignal.search.schemas import BatchAnswer, Refused
 
 Outcome: TypeAlias = Answer | BatchAnswer | Refusal
 
@@ -63,7 +63,7 @@ def plotted(answer: Answer) -> str:
     y = columns.get("residuals", columns.get("y", "residuals"))
     if answer.input.kind == "qq":
         return f"{y}~normal"
-    return f"{y}~{next(columns[role] for role in ('x', 'y_pred', 'fitted') if role in columns)}"
+    return f"{y}~{next(columns[role] for role in X_ROLES if role in columns)}"
 
 
 def details(warnings: Sequence[Notice]) -> list[str]:

@@ -1,7 +1,7 @@
 """One sentence on what to try next. It follows the verdict, and takes the details from the classical tests."""
 
-from plotsignal.answers import Answer, BoxCox, Outlier
-from plotsignal.plot import Plot
+from plotsignal.answers import BoxCox, Outlier
+from plotsignal.result import Result
 
 POWERS = {-1.0: "the reciprocal", 0.0: "the logarithm", 0.5: "the square root", 2.0: "the square"}
 #: A lone point this many standard errors off can make a pattern of its own, by pulling the fit.
@@ -25,26 +25,27 @@ FOR_POINTS = {
 }
 
 
-def advise(plot: Plot, answer: Answer, outliers: list[Outlier], box_cox: BoxCox | None) -> str:
+def advise(result: Result, outliers: list[Outlier], box_cox: BoxCox | None) -> str:
+    plot = result.given
     is_gross = plot.kind == "residual" and len(outliers) == 1 and abs(outliers[0].t) > GROSS_T
-    if outliers and (is_gross or not answer.signal):
+    if outliers and (is_gross or not result.signal):
         worst = outliers[0]
         place = f"row {worst.row}" if worst.row else f"the point at ({worst.x:.0f}, {worst.y:.0f})"
-        if answer.signal:
+        if result.signal:
             return f"Check {place} first: it lies so far off that it may be the cause."
         return f"No structure stands out, but check the outlying values, starting with {place}."
-    if not answer.signal:
-        if answer.input.judge in ("mean", "quantile"):
-            return f"The {answer.input.judge} shows no structure; judge=distribution would look at the spread too."
+    if not result.signal:
+        if result.null.judge in ("mean", "quantile"):
+            return f"The {result.null.judge} shows no structure; judge=distribution would look at the spread too."
         return "No structure stands out, so there is nothing to change on this evidence."
     if plot.reference:
         return "The residuals have changed since the reference: find what changed in the inputs, then retrain."
-    if plot.x_type == "group" and answer.pattern == "clusters":
+    if plot.x_type == "group" and result.pattern == "clusters":
         return "The groups sit at different levels: add the group to the model."
-    if plot.x_type == "time" and answer.pattern in ("linear", "nonlinear", "clusters"):
+    if plot.x_type == "time" and result.pattern in ("linear", "nonlinear", "clusters"):
         return "The level moves over time: add a trend or a season to the model, or retrain on recent data."
-    sentence = (FOR_RESIDUALS if plot.kind == "residual" else FOR_POINTS)[answer.pattern]
-    if box_cox and answer.pattern in ("nonlinear", "heteroskedastic", "non_normal"):
+    sentence = (FOR_RESIDUALS if plot.kind == "residual" else FOR_POINTS)[result.pattern]
+    if box_cox and result.pattern in ("nonlinear", "heteroskedastic", "non_normal"):
         low, high = box_cox.interval
         if not low - 0.1 <= 1 <= high + 0.1 and abs(box_cox.power) < 2:
             nearest = min(POWERS, key=lambda power: abs(power - box_cox.power))

@@ -1,14 +1,13 @@
 """The textbook tests of a regression. Columns arrive standardised."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc, log_ndtr, stdtr
 
 from plotsignal.answers import BoxCox, Test
 from plotsignal.arrays import Floats, Ints
-from plotsignal.networks.alignment import standardised
+from plotsignal.stats.least_squares import LeastSquares
 
 #: A share of the variance this small is rounding error, and nothing can be tested against it.
 NOTHING = 1e-20
@@ -17,44 +16,16 @@ MOST_TRANSFORMED = 20_000
 CHI_SQUARED_95 = 3.841458820694124
 
 
-@dataclass(frozen=True)
-class Model:
-    """Least squares on a line in `x`, on the means of `groups`, or on the mean alone."""
-
-    x: Floats | None = None
-    groups: Ints | None = None
-
-    @property
-    def size(self) -> int:
-        return 1 + (self.x is not None) if self.groups is None else int(np.count_nonzero(np.bincount(self.groups)))
-
-    def residuals(self, y: Floats) -> Floats:
-        if self.groups is not None:
-            return y - (np.bincount(self.groups, y) / np.bincount(self.groups).clip(1))[self.groups]
-        y = y - y.mean()
-        return y if self.x is None else y - self.x * (self.x @ y / len(y))
-
-    def leverages(self, n: int) -> Floats:
-        if self.groups is not None:
-            return 1 / np.bincount(self.groups)[self.groups]
-        return np.full(n, 1 / n) if self.x is None else (1 + self.x**2) / n
-
-    def take(self, rows: Ints) -> "Model":
-        return Model(
-            None if self.x is None else standardised(self.x[rows]), None if self.groups is None else self.groups[rows]
-        )
-
-
-def f_test(name: str, smaller: Floats, larger: Floats, terms: int, freedom: int) -> Test | None:
+def f_test(name: str, smaller: Floats, larger: Floats, terms: int, df: int) -> Test | None:
     """From the residuals of two nested models."""
     before, after = float(smaller @ smaller), float(larger @ larger)
-    if min(terms, freedom) < 1 or before <= NOTHING * len(smaller):
+    if min(terms, df) < 1 or before <= NOTHING * len(smaller):
         return None
-    statistic = max(before - after, 0) / terms / (max(after, NOTHING * before) / freedom)
-    return Test(name=name, statistic=statistic, p_value=fdtrc(terms, freedom, statistic))
+    statistic = max(before - after, 0) / terms / (max(after, NOTHING * before) / df)
+    return Test(name=name, statistic=statistic, p_value=fdtrc(terms, df, statistic))
 
 
-def slope(model: Model, y: Floats, residuals: Floats) -> Test | None:
+def slope(model: LeastSquares, y: Floats, residuals: Floats) -> Test | None:
     """The t test of the line's slope; for groups, the F test of their means."""
     found = f_test("one-way ANOVA F", y, residuals, model.size - 1, len(y) - model.size)
     if found is None or model.x is None:
@@ -62,7 +33,7 @@ def slope(model: Model, y: Floats, residuals: Floats) -> Test | None:
     return Test(name="t", statistic=math.copysign(math.sqrt(found.statistic), model.x @ y), p_value=found.p_value)
 
 
-def reset(model: Model, residuals: Floats) -> Test | None:
+def reset(model: LeastSquares, residuals: Floats) -> Test | None:
     """Ramsey's test, with the square and the cube."""
     if model.x is None:
         return None
@@ -79,7 +50,7 @@ def reset(model: Model, residuals: Floats) -> Test | None:
     return f_test("RESET F", residuals, left, len(basis) - 2, len(left) - len(basis))
 
 
-def breusch_pagan(model: Model, residuals: Floats) -> Test | None:
+def breusch_pagan(model: LeastSquares, residuals: Floats) -> Test | None:
     """Koenker's studentised form, which does not assume normal errors."""
     squares = residuals**2
     if model.size == 1 or squares.mean() <= NOTHING or squares.var() <= NOTHING * squares.mean() ** 2:
@@ -88,11 +59,11 @@ def breusch_pagan(model: Model, residuals: Floats) -> Test | None:
     return Test(name="Breusch-Pagan LM", statistic=statistic, p_value=chdtrc(model.size - 1, statistic))
 
 
-def lack_of_fit(model: Model, levels: Ints, residuals: Floats) -> Test | None:
+def lack_of_fit(model: LeastSquares, levels: Ints, residuals: Floats) -> Test | None:
     """The line against a mean for each value of x."""
     if model.x is None:
         return None
-    full = Model(groups=levels)
+    full = LeastSquares(groups=levels)
     return f_test("lack-of-fit F", residuals, full.residuals(residuals), full.size - 2, len(levels) - full.size)
 
 
@@ -116,22 +87,22 @@ def anderson_darling(residuals: Floats) -> Test | None:
     return Test(name="Anderson-Darling A²", statistic=statistic, p_value=p_value)
 
 
-def outliers(model: Model, residuals: Floats, alpha: float) -> tuple[Ints, Floats, Floats]:
+def outliers(model: LeastSquares, residuals: Floats, alpha: float) -> tuple[Ints, Floats, Floats]:
     """The points whose externally studentised residual passes Bonferroni's bound, worst first; their t and p."""
     n, total = len(residuals), float(residuals @ residuals)
-    freedom = n - model.size - 1
-    if freedom < 1 or total <= NOTHING * n:
+    df = n - model.size - 1
+    if df < 1 or total <= NOTHING * n:
         return np.empty(0, np.int64), np.empty(0), np.empty(0)
     scaled = residuals / np.sqrt(np.maximum(1 - model.leverages(n), 1e-12))
-    t = scaled / np.sqrt(np.maximum(total - scaled**2, NOTHING * total) / freedom)
+    t = scaled / np.sqrt(np.maximum(total - scaled**2, NOTHING * total) / df)
     # No smaller t passes at any alpha, and the tail areas are the costly part.
     points = np.flatnonzero(np.abs(t) > 1.6)
     points = points[np.argsort(-np.abs(t[points]), kind="stable")]
-    p_values = 2 * n * stdtr(freedom, -np.abs(t[points]))
+    p_values = 2 * n * stdtr(df, -np.abs(t[points]))
     return points[p_values <= alpha], t[points][p_values <= alpha], p_values[p_values <= alpha]
 
 
-def box_cox(model: Model, response: Floats, x_order: Ints) -> BoxCox | None:
+def box_cox(model: LeastSquares, response: Floats, x_order: Ints) -> BoxCox | None:
     """The power from -2 to 2 with the highest profile likelihood, and its 95% interval."""
     rows = x_order[:: math.ceil(len(x_order) / MOST_TRANSFORMED)]
     model, logs = model.take(rows), np.log(response[rows])

@@ -2,34 +2,35 @@
 
 import numpy as np
 
-from plotsignal.answers import Answer, Diagnostics, Outlier
+from plotsignal.answers import Diagnostics, Outlier
 from plotsignal.arrays import Floats
 from plotsignal.diagnostics import classical, measures
 from plotsignal.diagnostics.advice import advise
-from plotsignal.inference.case import is_constant
-from plotsignal.networks.alignment import standardised
-from plotsignal.networks.raster import rescaled
 from plotsignal.plot import Plot
+from plotsignal.result import Result
+from plotsignal.stats.least_squares import LeastSquares
+from plotsignal.stats.scaling import is_constant, rescaled, standardised
 
 MOST_OUTLIERS = 10
 
 
-def diagnose(plot: Plot, answer: Answer, alpha: float) -> Diagnostics:
+def diagnose(result: Result) -> Diagnostics:
+    plot, alpha = result.given, result.null.options.alpha
     x, y = standardised(rescaled(plot.x)), standardised(rescaled(plot.y))
     levels = np.empty(len(x), np.int64)
     ascending = plot.x[plot.x_order]
     levels[plot.x_order] = np.append(0, np.cumsum(ascending[1:] != ascending[:-1]))
     if plot.kind == "qq" or is_constant(plot.x):
-        model = classical.Model()
+        model = LeastSquares()
     else:
-        model = classical.Model(groups=levels) if plot.x_type == "group" else classical.Model(x)
+        model = LeastSquares(groups=levels) if plot.x_type == "group" else LeastSquares(x)
     residuals = model.residuals(y)
 
     points, t, p_values = classical.outliers(model, residuals, alpha)
     outliers = [describe(plot, *found) for found in zip(points[:MOST_OUTLIERS], t, p_values, strict=False)]
     response = response_of(plot)
     # Against another column, the response's own line in that column is not the model that is being checked.
-    model_of_response = model if plot.fitted is None else classical.Model(standardised(rescaled(plot.fitted)))
+    model_of_response = model if plot.fitted is None else LeastSquares(standardised(rescaled(plot.fitted)))
     box_cox = None if response is None else classical.box_cox(model_of_response, response, plot.x_order)
     has_line = model.x is not None
     return Diagnostics(
@@ -43,7 +44,7 @@ def diagnose(plot: Plot, answer: Answer, alpha: float) -> Diagnostics:
         box_cox=box_cox,
         distance_correlation=measures.distance_correlation(x, y, plot.x_order, plot.y_order) if has_line else None,
         stringy=measures.stringy(plot) if has_line else None,
-        advice=advise(plot, answer, outliers, box_cox),
+        advice=advise(result, outliers, box_cox),
     )
 
 

@@ -3,9 +3,6 @@
 import math
 import sys
 
-import numpy as np
-from scipy.special import bdtrc, betaln, logsumexp
-
 from plotsignal.errors import Unusable
 from plotsignal.lineups.schemas import Jury, JuryVerdict
 
@@ -27,11 +24,10 @@ def verdict(jury: Jury) -> JuryVerdict:
 
 def at_least(count: int, jury: Jury) -> float:
     """Viewers of one lineup share its panels, some of which catch the eye by chance (VanderPlas and others 2021)."""
+    from scipy.stats import betabinom, binom  # Slow to import, and no other request needs it.
+
     viewers, alpha = jury.evaluations, jury.dirichlet_alpha
-    if count == 0:
-        return 1.0
     if alpha is None:
-        return float(bdtrc(count - 1, viewers, 1 / jury.size))
-    picks, others = np.arange(count, viewers + 1), (jury.size - 1) * alpha
-    log_ways = -math.log(viewers + 1) - betaln(picks + 1, viewers - picks + 1)
-    return math.exp(logsumexp(log_ways + betaln(picks + alpha, viewers - picks + others) - betaln(alpha, others)))
+        return float(binom.sf(count - 1, viewers, 1 / jury.size))
+    # The tail is summed, since `sf` takes it from 1 and so loses small values.
+    return float(betabinom.pmf(range(count, viewers + 1), viewers, alpha, (jury.size - 1) * alpha).sum())

@@ -94,13 +94,13 @@ def difference(first: Results, second: Results, tail: float) -> Difference:
     lineups, owners = np.unique(np.concatenate([first.lineups, second.lineups]), return_inverse=True)
     influences = np.bincount(owners, np.concatenate([first.influences, -second.influences]))
     error = math.sqrt(max(float(influences @ influences), first.least_variance + second.least_variance))
-    freedom = min(len(results.rates) - 1 or math.inf for results in (first, second))
-    gap, reach = first.power - second.power, -stdtrit(freedom, tail) * error
+    df = min(len(results.rates) - 1 or math.inf for results in (first, second))
+    gap, reach = first.power - second.power, -stdtrit(df, tail) * error
     return Difference(
         designs=(first.design, second.design),
         difference=gap,
         interval=(max(gap - reach, -1), min(gap + reach, 1)),
-        p_value=2 * stdtr(freedom, -abs(gap) / error),
+        p_value=2 * stdtr(df, -abs(gap) / error),
         shared_lineups=len(owners) - len(lineups),
     )
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from plotsignal.errors import InputError, TooLarge, Unusable
-from plotsignal.lineups.build import check_total, points_in
-from plotsignal.lineups.evaluate import in_panel
+from plotsignal.lineups.build import check_total
 from plotsignal.lineups.schemas import MOST_PANELS, EvaluateOptions
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
@@ -95,9 +94,9 @@ def read_listed(
             document = document.with_reference(reference) if reference else document
             panel = read_grouped(document, options, options.group or ("group" if is_grouped else None), limits, models)
         except InputError as error:
-            raise in_panel(number, error) from error
+            raise error.within(f"panel {number}") from error
         panels.append(panel)
-        check_total(points := points + points_in(panel), limits)
+        check_total(points := points + panel.size, limits)
     return panels
 
 

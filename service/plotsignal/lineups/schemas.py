@@ -1,16 +1,15 @@
 """The options and answers of the lineup routes."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from plotsignal.answers import Answer, Points, extra
-from plotsignal.inference.evidence import Judge
-from plotsignal.lineups.laws import Law
-from plotsignal.lineups.nulls import Method
+from plotsignal.answers import Answer, Points, Refusal, extra
 from plotsignal.options import DecimalMark, Options
-from plotsignal.plot import Kind, Notice
+from plotsignal.plot import Judge, Kind, Notice
 from plotsignal.render.options import Design
+from plotsignal.simulation.distributions import Distribution
+from plotsignal.simulation.errors import Method
 
 MOST_PANELS = 100
 MOST_VIEWERS = 1_000_000
@@ -19,7 +18,9 @@ MOST_VIEWERS = 1_000_000
 class LineupOptions(Options):
     size: int = Field(default=20, ge=2, le=MOST_PANELS, description="The number of panels.")
     null_method: Method | None = Field(default=None, description="How the nulls are made. The default suits the plot.")
-    distribution: Law | None = Field(default=None, description="What `null_method=distribution` draws from: normal.")
+    distribution: Distribution | None = Field(
+        default=None, description="What `null_method=distribution` draws from: normal."
+    )
     seed: int | None = Field(
         default=None, ge=0, lt=2**53, description="Reproduces the lineup. The default follows from the data."
     )
@@ -68,11 +69,6 @@ class Panels(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     panels: list[Panel | Points]
-
-
-class Refusal(BaseModel):
-    code: str
-    detail: str
 
 
 class Unjudged(BaseModel):
@@ -152,3 +148,12 @@ class Power(BaseModel):
     designs: list[DesignPower]
     differences: list[Difference]
     warnings: list[Notice]
+
+
+class EvaluateRequest(EvaluateOptions):
+    #: Left to the table readers, which are faster than a schema and know more layouts.
+    panels: Any = None
+
+
+class PowerRequest(PowerOptions):
+    counts: Any = None

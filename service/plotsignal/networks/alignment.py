@@ -1,7 +1,7 @@
 """Least-squares residuals, made ready for a picture of ranks.
 
-The fitted line errs by about 1/√n of the spread. That tilts the sharp edge of a skewed or bounded error law, and ranks
-magnify the tilt into a pattern. So the line is fitted again, robustly, and the network is shown the margins
+The fitted line errs by about 1/√n of the spread. That tilts the sharp edge of a skewed or bounded distribution, and
+ranks magnify the tilt into a pattern. So the line is fitted again, robustly, and the network is shown the margins
 too, from which it learns how much tilt is left to forgive.
 """
 
@@ -10,8 +10,9 @@ import math
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints, Singles, kernel
-from plotsignal.networks.raster import COLUMNS, ROWS, draw_ranks, margin, node_shares, spread_of
+from plotsignal.networks.raster import COLUMNS, ROWS, draw_ranks, margin
 from plotsignal.stats.ranks import Ranks, uniform
+from plotsignal.stats.scaling import node_shares, spread_of, standardised
 
 X_SHARES, Y_SHARES = node_shares(COLUMNS), node_shares(ROWS)
 
@@ -38,14 +39,6 @@ def draw_with_margins(
     for k in range(len(y)):
         y_ranks[y_order[k]], ascending[k] = k, y[y_order[k]]
     return draw_ranks(y_ranks), margin(x, x_shares), margin(ascending, y_shares)
-
-
-@kernel
-def standardised(values: Floats) -> Floats:
-    # Subtracting a member first is exact for values that differ only in their last bits.
-    centred = values - values[len(values) // 2]
-    centred -= centred.mean()
-    return centred / max(math.sqrt((centred * centred).mean()), 1e-300)
 
 
 @kernel

@@ -1,47 +1,36 @@
-"""From a network's score to a p-value, and from a p-value to a probability.
-
-Evidence is carried as surprise, -log p, which keeps its order where p itself would underflow.
-"""
+"""From a network's score to a p-value, and from a p-value to a probability."""
 
 import math
 
 import numpy as np
 
-from plotsignal.arrays import Floats, kernel
+from plotsignal.arrays import Floats, Singles, kernel
 from plotsignal.networks.store import Model
 
 
-def surprise_of_score(model: Model, score: float, key: float) -> float:
+def network_test(model: Model, inputs: dict[str, Singles]) -> float:
+    """Run the network on one plot, and look its score up."""
+    score = model.run(**{name: values[None] for name, values in inputs.items()})[0][0]
+    return neg_log_p_of_score(model, float(score), float(inputs["log_n"]))
+
+
+def neg_log_p_of_score(model: Model, score: float, key: float) -> float:
     """Look a score up in the model's null table. The rows' `key` is log n, unless the model's card names another."""
     table = model.calibration
     return look_up(table["null_keys"], table["null_scores"], table["null_surprises"], key, score)
 
 
-def chance_of_structure(model: Model, surprise: float, n: float) -> float:
-    """The share of plots this surprising that have structure, where half of all plots do."""
+def chance_of_structure(model: Model, neg_log_p: float, n: float) -> float:
+    """The share of plots with this p-value that have structure, where half of all plots do."""
     table = model.calibration
-    terms = odds_terms(surprise)
+    terms = odds_terms(neg_log_p)
     log_odds = float(np.interp(math.log(n), table["odds_keys"], table["odds_weights"] @ terms))
     return 1 / (1 + math.exp(-min(max(log_odds, -30), 30)))
 
 
-def odds_terms(surprise: float) -> tuple[float, float, float]:
+def odds_terms(neg_log_p: float) -> tuple[float, float, float]:
     """The log odds of structure are a weighted sum of these, with weights for each n."""
-    return 1.0, math.sqrt(surprise), surprise
-
-
-def surprise_of_z(z: float) -> float:
-    """Two-sided, for a standard normal."""
-    z = abs(z)
-    return -math.log(math.erfc(z / math.sqrt(2))) if z < 30 else z * z / 2 + math.log(z * math.sqrt(math.pi / 2))
-
-
-def either(*tests: tuple[float, float]) -> float:
-    """The surprise of several independent tests, given as (surprise, share of the false alarms), after Šidák."""
-    best = max(surprise + math.log(share) for surprise, share in tests)
-    if best > 30:
-        return best
-    return -math.log1p(-max((1 - math.exp(-surprise)) ** (1 / share) for surprise, share in tests))
+    return 1.0, math.sqrt(neg_log_p), neg_log_p
 
 
 @kernel

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from plotsignal.arrays import Floats, Singles, kernel
-from plotsignal.networks.alignment import standardised
-from plotsignal.networks.raster import log_size, node_shares, quantile, rescaled, shares_at
+from plotsignal.networks.raster import log_size
 from plotsignal.stats.effect import Effect, better
+from plotsignal.stats.scaling import node_shares, quantile, rescaled, shares_at, standardised
 
 NODES = 48
 SHARES = node_shares(NODES)

@@ -6,21 +6,20 @@ from typing import cast
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints, Singles, kernel
-from plotsignal.inference.evidence import Pattern
-from plotsignal.inference.passes import Examination, Pass
-from plotsignal.networks.alignment import standardised
-from plotsignal.networks.raster import blot, quantile
+from plotsignal.networks.raster import blot
 from plotsignal.networks.store import Model
+from plotsignal.plot import Pattern
 from plotsignal.stats.effect import Effect
+from plotsignal.stats.scaling import quantile, standardised
 
 SIDE, STRIPS = 24, 32
 #: In log odds. Real plots mix their patterns, and a name that half fits says more than `other` does.
 OTHER_HANDICAP = 1.0
 
 
-def name_pattern(model: Model, x: Floats, y: Floats, y_ranks: Ints, effect: Effect) -> Examination[Pattern]:
+def name_pattern(model: Model, x: Floats, y: Floats, y_ranks: Ints, effect: Effect) -> Pattern:
     """For rescaled points, from left to right."""
-    scores = yield Pass(model, {name: values[None] for name, values in pattern_inputs(x, y, y_ranks, effect).items()})
+    scores = model.run(**{name: values[None] for name, values in pattern_inputs(x, y, y_ranks, effect).items()})[0]
     labels = model.manifest.labels
     return cast(Pattern, labels[int(np.argmax(scores[0] - OTHER_HANDICAP * (np.array(labels) == "other")))])
 

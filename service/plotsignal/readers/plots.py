@@ -10,18 +10,18 @@ from dataclasses import replace
 from functools import reduce
 
 import numpy as np
-from scipy.special import ndtri
 
 from plotsignal.arrays import Bools, Floats
 from plotsignal.errors import InputError, Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
-from plotsignal.plot import Kind, Plot
+from plotsignal.plot import X_ROLES, Kind, Plot
 from plotsignal.readers import images
 from plotsignal.readers.documents import Document, open_table
 from plotsignal.readers.roles import SPELLINGS, Roles, choose_roles
 from plotsignal.readers.tables.table import Column, Table
 from plotsignal.settings import Limits
+from plotsignal.stats.scaling import normal_quantiles
 from plotsignal.wording import listed, quoted
 
 #: From each role to its column.
@@ -52,7 +52,7 @@ def in_reference() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(error.code, f"In the reference: {error.detail}") from error
+        raise error.within("the reference") from error
 
 
 def same_roles(reference: Table, roles: Roles) -> Roles:
@@ -111,7 +111,7 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     if kind == "qq":
         return Plot(normal_quantiles(y), y, kind, units=units, columns=names, dropped=dropped, rows=rows)
 
-    along = next(role for role in ("x", "y_pred", "fitted") if role in values)
+    along = next(role for role in X_ROLES if role in values)
     x, x_type, labels = values[along], columns[along].type, columns[along].labels
     if x_type == "group":
         present, indices = np.unique(x, return_inverse=True)
@@ -141,17 +141,6 @@ def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> F
             f"{row + 1}. Divide both columns by the same number.",
         )
     return residuals
-
-
-def normal_quantiles(sample: Floats) -> Floats:
-    """For each value, where a normal sample would have the value of its rank."""
-    quantiles = np.empty(len(sample))
-    quantiles[np.argsort(sample)] = ndtri(blom_shares(len(sample)))
-    return quantiles
-
-
-def blom_shares(n: int) -> Floats:
-    return (np.arange(n) + 0.625) / (n + 0.25)
 
 
 def check_groups(labels: tuple[str, ...], points: int, name: str) -> None:

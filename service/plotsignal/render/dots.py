@@ -73,16 +73,16 @@ def draw_trends(canvas: Canvas, panel: Panel, colour: str = NAVY) -> str:
     for x, y, own in panel.layers():
         if len(x) > 4:
             draw_curve(canvas, panel, trend(panel, x, y), own if panel.plot.groups else colour)
-    name = f"Running {panel.case.tau:g} quantile" if panel.case.judge == "quantile" else "LOESS curve"
+    name = f"Running {panel.null.options.tau:g} quantile" if panel.null.judge == "quantile" else "LOESS curve"
     return f"{name} with its 95% band."
 
 
 def trend(panel: Panel, x: Floats, y: Floats) -> smooth.Curve:
-    if panel.case.judge != "quantile":
+    if panel.null.judge != "quantile":
         return smooth.loess(x, y)
     order = np.argsort(x) if panel.plot.groups else panel.plot.x_order
     # Pixels count downwards.
-    return smooth.running_quantile(x[order], y[order], 1 - panel.case.tau)
+    return smooth.running_quantile(x[order], y[order], 1 - panel.null.options.tau)
 
 
 def draw_curve(canvas: Canvas, panel: Panel, curve: smooth.Curve, colour: str) -> None:

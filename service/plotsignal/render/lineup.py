@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from plotsignal.inference.case import Case
+from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render import dots
 from plotsignal.render.canvas import GROUP_COLOURS, INK, Box, Canvas, Dots, Paths, Text, fitted, line
@@ -18,9 +18,9 @@ MANY_POINTS = 3000
 BORDER, STRIP_COLOUR, ZERO = "#b4bcc8", "#e4e8ee", "#e3a79c"
 
 
-def draw_lineup(plots: Sequence[Plot], case: Case, asked: Design | None, format: Format, is_normal: bool) -> bytes:
+def draw_lineup(plots: Sequence[Plot], null: Null, asked: Design | None, format: Format, is_normal: bool) -> bytes:
     """`is_normal` tells whether a Q-Q plot's x holds normal scores."""
-    design = choose_design(case.plot, asked, MANY_POINTS, "scatter")
+    design = choose_design(null.plot, asked, MANY_POINTS, "scatter")
     plots = [as_drawn(plot, design) for plot in plots]
     has_zero = plots[0].kind == "residual" and plots[0].source == "points"
     scales = scales_of(plots, has_zero)
@@ -30,7 +30,7 @@ def draw_lineup(plots: Sequence[Plot], case: Case, asked: Design | None, format:
     for index, plot in enumerate(plots):
         left, top = GAP + index % columns * (SIDE + GAP), GAP + index // columns * (SIDE + STRIP + GAP)
         box = Box(left, top + STRIP, left + SIDE, top + STRIP + SIDE)
-        panels.append(Panel(plot, Frame(box, *scales), case, is_small=True))
+        panels.append(Panel(plot, Frame(box, *scales), null, is_small=True))
     boxes = [panel.frame.box for panel in panels]
     strips = [box._replace(top=box.top - STRIP, bottom=box.top).corners for box in boxes]
     canvas.add(Paths(strips, fill=STRIP_COLOUR), Paths([box.corners[[0, 1, 2, 3, 0]] for box in boxes], BORDER))

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from plotsignal.options import Options
 from plotsignal.plot import Plot
-from plotsignal.readers.plots import normal_quantiles
+from plotsignal.stats.scaling import normal_quantiles
 
 Design = Literal["points", "scatter", "contour", "heatmap", "hexbin", "qq", "box", "scagnostics"]
 Format = Literal["png", "svg"]

@@ -9,11 +9,12 @@ import numpy as np
 
 from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
-from plotsignal.inference.case import Case, is_constant
+from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render.canvas import BLUE, GROUP_COLOURS
 from plotsignal.render.frame import Frame
 from plotsignal.render.options import Design, as_sample
+from plotsignal.stats.scaling import is_constant
 
 #: A numeric x with more values than this is cut into this many boxes.
 MOST_BOXES = 10
@@ -26,7 +27,7 @@ FOR_GROUPS: tuple[Design, ...] = ("box", "points", "scatter", "qq")
 class Panel:
     plot: Plot
     frame: Frame
-    case: Case
+    null: Null
     #: One of a lineup's, which are small and say nothing of what they show.
     is_small: bool = False
 

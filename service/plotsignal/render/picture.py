@@ -1,21 +1,16 @@
 """One plot's picture: its verdict, its points in some design, and the regions that caused the verdict."""
 
-from plotsignal import inference
-from plotsignal.classify import weigh_plot
-from plotsignal.inference.case import as_judged
-from plotsignal.inference.evidence import Evidence
-from plotsignal.inference.images import repaired
-from plotsignal.networks.store import ModelStore
-from plotsignal.plot import Plot
+import numpy as np
+
+from plotsignal.errors import Unusable
 from plotsignal.render import dots
 from plotsignal.render.canvas import GREEN, GREY, INK, PAPER, RED, Box, Canvas, Paths, Text, fitted, text_width
 from plotsignal.render.designs import DESIGNS, WRITERS
 from plotsignal.render.frame import Frame, draw_grid, draw_titles, draw_zero, scales_of
-from plotsignal.render.options import Design, PictureOptions, as_sample
+from plotsignal.render.options import Design, Format
 from plotsignal.render.panels import Panel, choose_design
-from plotsignal.render.regions import Region, find_regions
-from plotsignal.render.wording import axis_titles, figures, headline
-from plotsignal.settings import Limits
+from plotsignal.result import Evidence, Result
+from plotsignal.stats.regions import Region
 
 WIDTH, HEIGHT = 880, 600
 MANY_POINTS = 5000
@@ -23,35 +18,23 @@ MANY_POINTS = 5000
 TINTS = {True: ("#f08c2e", "#a8480a"), False: ("#9b6fd6", "#62379e")}
 
 
-def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: ModelStore) -> tuple[bytes, bool, float]:
-    """The file, whether the verdict that it states is signal, and the p-value."""
-    evidence = weigh_plot(plot, options, limits, models)
-    design = choose_design(plot, options.design, MANY_POINTS, "points")
+def draw_picture(result: Result, asked: Design | None, format: Format) -> bytes:
+    null, evidence, is_signal = result.null, result.evidence, result.signal
+    plot = null.plot
+    design = choose_design(plot, asked, MANY_POINTS, "points")
     if design == "qq" and plot.kind != "qq":
-        # The picture states the verdict on what it shows.
-        plot = as_sample(plot)
-        options = PictureOptions(alpha=options.alpha, min_effect=options.min_effect, format=options.format)
-        evidence = weigh_plot(plot, options, limits, models)
-    case = inference.prepare(plot, options.criteria)
-    if plot.reading and (plot.kind == "qq" or case.judge in ("mean", "quantile")):
-        # What is judged of such an image is not its bare pixels.
-        plot = (case := repaired(case)).plot
-    elif case.response != "continuous":
-        plot = as_judged(plot, options.criteria)
-    is_signal = evidence.is_signal(options.criteria)
-
+        raise Unusable("conflicting_options", "A Q-Q plot has a verdict of its own. Use `draw` with design='qq'.")
     has_zero = plot.kind == "residual" and plot.source == "points"
     x_scale, y_scale = scales_of([plot], has_zero)
     # An image's pixels are no values to read off.
     y_ticks = y_scale.ticks(6) if plot.source == "points" else []
     left = 48 + round(max((text_width(label, 12) for _, label in y_ticks), default=0))
     frame = Frame(Box(left, 96, WIDTH - 24, HEIGHT - 82), x_scale, y_scale)
-    panel, canvas = Panel(plot, frame, case), Canvas(WIDTH, HEIGHT)
-    has_regions = is_signal and plot.kind != "qq" and design != "scagnostics"
-    regions = find_regions(case, evidence.pattern) if has_regions else []
+    panel, canvas = Panel(plot, frame, null), Canvas(WIDTH, HEIGHT)
+    regions = null.locate(result.pattern) if is_signal and design != "scagnostics" else []
 
     draw_grid(canvas, frame, frame.x_ticks() if plot.source == "points" else [], y_ticks)
-    draw_titles(canvas, frame.box, *axis_titles(plot))
+    draw_titles(canvas, frame.box, *null.axis_titles())
     shade_regions(canvas, panel, regions)
     captions = draw_design(canvas, panel, design, evidence, is_signal, has_zero)
     label_regions(canvas, panel, regions)
@@ -59,11 +42,21 @@ def draw_picture(plot: Plot, options: PictureOptions, limits: Limits, models: Mo
     canvas.add(
         Paths([Box(16, 18, 100, 44).corners], fill=RED if is_signal else GREEN),
         Text(word, 58, 36, 14, PAPER, "middle", bold=True),
-        Text(headline(case, evidence, is_signal, options.criteria), 112, 37, 17, INK),
-        Text(fitted(figures(plot, evidence), 12, WIDTH - 130), 112, 58),
+        Text(result.headline, 112, 37, 17, INK),
+        Text(fitted(figures(result), 12, WIDTH - 130), 112, 58),
         Text(fitted(" ".join(filter(None, captions)), 11, WIDTH), 16, HEIGHT - 14, 11, GREY),
     )
-    return WRITERS[options.format](canvas), is_signal, evidence.p_value
+    return WRITERS[format](canvas)
+
+
+def figures(result: Result) -> str:
+    plot, p_value = result.given, result.evidence.p_value
+    parts = [
+        "p < 0.00001" if p_value < 1e-5 else f"p = {np.format_float_positional(p_value, 2, fractional=False, trim='-')}"
+    ]
+    parts += [f"effect size {result.evidence.effect_size:.2f}", f"{len(plot.x):,} points"]
+    parts += [f"{plot.dropped:,} dropped"] if plot.dropped else []
+    return "  ·  ".join(parts + [f"warning: {notice.code.replace('_', ' ')}" for notice in result.warnings])
 
 
 def draw_design(

@@ -36,7 +36,7 @@ def on_response_scale(plot: Plot) -> Plot:
     if not len(means):
         return plot
     reference = plot.reference and on_response_scale(plot.reference)
-    x = means if plot.x is plot.fitted else plot.x
+    x = means if plot.is_against_fitted else plot.x
     return replace(plot, x=x, y=responses - means, fitted=means, reference=reference)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.errors import InputError, Unusable
-from plotsignal.plot import Notice, Plot
+from plotsignal.plot import X_ROLES, Notice, Plot
 from plotsignal.readers.plots import columns_plot, complete_rows, in_reference, read_columns, same_roles, with_reference
 from plotsignal.readers.roles import SPELLINGS, choose_roles, is_row_names
 from plotsignal.readers.tables.table import Column, Table
@@ -156,10 +157,9 @@ def repeats_response(table: Table, name: str, residuals: Column, columns: dict[s
 def presorted(table: Table, columns: dict[str, Column], options: BatchOptions, y: Column) -> Plot:
     """The plot, with the orders of its columns: each is sorted once, however many plots it is in."""
     plot = columns_plot(table, columns, options.kind)
-    x = next(columns[role] for role in ("x", "y_pred", "fitted") if role in columns)
+    x = next(columns[role] for role in X_ROLES if role in columns)
     kept = None if len(plot.x) == len(x.values) else complete_rows(columns)
-    vars(plot).update(x_order=among(x.order, kept), y_order=among(y.order, kept))
-    return plot
+    return replace(plot, orders=(among(x.order, kept), among(y.order, kept)))
 
 
 def among(order: Ints, kept: Bools | None) -> Ints:

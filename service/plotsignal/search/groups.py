@@ -6,9 +6,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from plotsignal.arrays import Ints
-from plotsignal.classify import check_plot
 from plotsignal.errors import Unusable
-from plotsignal.inference import prepare
+from plotsignal.nulls.choose import as_judged, check_plot
 from plotsignal.plot import Kind, Plot
 from plotsignal.readers.plots import build_plot, columns_plot, in_reference, read_columns, same_roles, with_reference
 from plotsignal.readers.roles import Roles, choose_roles
@@ -19,7 +18,7 @@ from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
 
 
-class Groups:
+class Segments:
     """A table's rows by label. Rows without a label are the group with the empty one."""
 
     def __init__(self, table: Table, roles: Roles, name: str, kind: Kind | None) -> None:
@@ -58,19 +57,19 @@ def group_plots(table: Table, reference: Table | None, options: BatchOptions, li
     assert options.group_by is not None
     name = table.resolve(options.group_by, "group_by")
     roles = choose_roles(table, options, {"group_by": name})
-    now, before = Groups(table, roles, name, options.kind), None
+    now, before = Segments(table, roles, name, options.kind), None
     check_plots(now.count, limits, f"Group by a column with fewer labels than {quoted(name)}")
     whole = now.whole()
     check_plot(whole, limits.min_points, "The table")
     if reference is not None:
         with in_reference():
-            before = Groups(reference, same_roles(reference, roles), name, options.kind)
+            before = Segments(reference, same_roles(reference, roles), name, options.kind)
             earlier = before.whole()
         check_plot(earlier, limits.min_points, "The reference")
         whole = with_reference(whole, earlier)
 
     def build(label: str) -> Plot:
-        plot = now.plot(label)
+        plot = replace(now.plot(label), response=response)
         if before is None:
             return plot
         with in_reference():
@@ -78,6 +77,6 @@ def group_plots(table: Table, reference: Table | None, options: BatchOptions, li
         return with_reference(plot, earlier)
 
     # One group's counts may all be 0 or 1, and another's large. The whole table says what the response is.
-    case = prepare(whole, options.criteria)
-    chosen = options.model_copy(update={"judge": case.judge or options.judge})
-    return Batch([Item(label, chosen, partial(build, label)) for label in now.rows], case.response)
+    _, judge, response, _ = as_judged(whole, options)
+    chosen = options.model_copy(update={"judge": judge or options.judge})
+    return Batch([Item(label, chosen, partial(build, label)) for label in now.rows])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from plotsignal import cost
 from plotsignal.errors import TooLarge
-from plotsignal.inference.case import Response
 from plotsignal.options import Options
 from plotsignal.plot import Notice, Plot
 from plotsignal.search.schemas import Id
@@ -23,8 +22,6 @@ class Item:
 @dataclass(frozen=True)
 class Batch:
     items: list[Item]
-    #: What the response of all the plots is, where a part of the rows might suggest something else.
-    response: Response | None = None
     warnings: tuple[Notice, ...] = ()
 
 

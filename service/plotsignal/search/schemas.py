@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from plotsignal.answers import Answer
-from plotsignal.errors import InputError
+from plotsignal.answers import Answer, Refusal
 from plotsignal.options import Options
 from plotsignal.plot import Notice
 
@@ -29,18 +28,6 @@ class Identified(BaseModel):
 
 class Judged(Answer, Identified):
     """One plot's answer. Its verdict rests on `p_adjusted`."""
-
-
-class Refusal(BaseModel):
-    """What the plot would have got alone."""
-
-    status: int
-    code: str
-    detail: str
-
-    @classmethod
-    def of(cls, error: InputError) -> "Refusal":
-        return cls(status=error.status, code=error.code, detail=error.detail)
 
 
 class Refused(Identified):

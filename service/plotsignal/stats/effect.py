@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from plotsignal.arrays import Floats, Ints, kernel
-from plotsignal.networks.raster import node_shares, pixel, position
+from plotsignal.stats.scaling import node_shares, pixel, position
 
 GRID = 64
 NORMAL_SCORES = ndtri(node_shares(2048))
@@ -20,7 +20,7 @@ NORMAL_SCORES = ndtri(node_shares(2048))
 class Effect(NamedTuple):
     #: The statistic less its degrees of freedom.
     excess: float
-    freedom: float
+    df: float
     #: Points, or events where those are rare.
     n: float
 
@@ -32,30 +32,30 @@ class Effect(NamedTuple):
     def bound(self) -> float:
         """The upper 95% bound."""
         excess = max(self.excess, 0)
-        return self.size_at(excess + 1.645 * math.sqrt(2 * self.freedom + 4 * excess) + 1.645**2)
+        return self.size_at(excess + 1.645 * math.sqrt(2 * self.df + 4 * excess) + 1.645**2)
 
     def size_at(self, excess: float) -> float:
         return math.sqrt(-math.expm1(-max(excess, 0) / self.n)) + 0.0
 
     def plus(self, statistic: float) -> "Effect":
         """With one more degree of freedom, if the data support it."""
-        return Effect(self.excess + statistic - 1, self.freedom + 1, self.n) if support(statistic, 1) > 0 else self
+        return Effect(self.excess + statistic - 1, self.df + 1, self.n) if support(statistic, 1) > 0 else self
 
 
 @kernel
-def support(statistic: float, freedom: float) -> float:
+def support(statistic: float, df: float) -> float:
     """The excess that is left when chance, over some forty descriptions, has had its due."""
-    return statistic - freedom - 3.2 * math.sqrt(2 * freedom)
+    return statistic - df - 3.2 * math.sqrt(2 * df)
 
 
 @kernel
-def better(best: tuple[float, float], statistic: float, freedom: float) -> tuple[float, float]:
-    return (statistic, freedom) if support(statistic, freedom) > support(*best) else best
+def better(best: tuple[float, float], statistic: float, df: float) -> tuple[float, float]:
+    return (statistic, df) if support(statistic, df) > support(*best) else best
 
 
 def dependence(y_ranks: Ints) -> Effect:
-    statistic, freedom = better(of_normal_scores(y_ranks, NORMAL_SCORES), *of_grids(y_ranks))
-    return Effect(statistic - freedom, freedom, len(y_ranks))
+    statistic, df = better(of_normal_scores(y_ranks, NORMAL_SCORES), *of_grids(y_ranks))
+    return Effect(statistic - df, df, len(y_ranks))
 
 
 @kernel

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import fdtrc, ndtri
 
 from plotsignal.arrays import Floats, Ints, kernel
-from plotsignal.networks.raster import rescaled
 from plotsignal.stats.effect import Effect
 from plotsignal.stats.profiles import Terms
 from plotsignal.stats.ranks import scramble, tie_starts
+from plotsignal.stats.scaling import rescaled
 
 
 def arranged(groups: Floats, y: Floats, y_order: Ints) -> Floats:
@@ -31,7 +31,7 @@ def digests(codes: Ints, y: Floats, y_order: Ints) -> Ints:
 
 
 def differ_in_level(groups: Floats, y_ranks: Ints) -> tuple[float, Effect]:
-    """The surprise and the effect of an analysis of variance of normal scores (van der Waerden's test)."""
+    """-log p and the effect of an analysis of variance of normal scores (van der Waerden's test)."""
     n, codes = len(groups), groups.astype(np.int64)
     scores, sizes = ndtri((y_ranks + 0.5) / n), np.bincount(codes)
     between = int(np.count_nonzero(sizes)) - 1

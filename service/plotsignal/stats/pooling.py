@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Bools, Floats, Ints, kernel
+from plotsignal.plot import Plot
+from plotsignal.stats.groups import arranged
 from plotsignal.stats.ranks import Ranks, break_ties
 
 #: Narrow enough that a new mix of x makes no difference within one.
@@ -17,6 +19,7 @@ WIDEST = 0.8
 class Pooled(NamedTuple):
     """From stratum to stratum, and in random order within each."""
 
+    x: Floats
     y: Floats
     in_batch: Bools
     strata: Ints
@@ -24,14 +27,19 @@ class Pooled(NamedTuple):
     ranks: Ranks
 
 
-def pool(x: Floats, y: Floats, reference_rows: int, are_groups: bool) -> Pooled:
-    """`x` and `y` hold the reference's rows and then the batch's."""
+def pool(plot: Plot, reference: Plot, arrange_groups: bool = True) -> Pooled:
+    x, y = np.concatenate([reference.x, plot.x]), np.concatenate([reference.y, plot.y])
+    reference_rows, are_groups = len(reference.x), plot.x_type == "group"
+    if are_groups and arrange_groups:
+        x = arranged(x, y, np.argsort(y))
     x_order = np.argsort(x)
     strata = np.empty(len(x))
     strata[x_order] = cut_strata(x[x_order], x_order >= reference_rows, are_groups)
     # Stable, so that identical points are taken reference first, whatever the order of the rows.
     ranks = Ranks(*break_ties(strata, y, x_order, np.argsort(y, kind="stable"), 0))
-    return Pooled(y[ranks.rows], ranks.rows >= reference_rows, strata[ranks.rows].astype(np.int64), ranks)
+    return Pooled(
+        x[ranks.rows], y[ranks.rows], ranks.rows >= reference_rows, strata[ranks.rows].astype(np.int64), ranks
+    )
 
 
 @kernel

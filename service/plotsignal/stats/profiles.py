@@ -12,9 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from plotsignal.arrays import Floats, Ints, Singles, kernel
-from plotsignal.inference.evidence import Pattern
+from plotsignal.arrays import Floats, Ints, kernel
+from plotsignal.plot import Pattern
 from plotsignal.stats.effect import Effect, support
+from plotsignal.stats.ranks import Ranks
 
 STRIPS, CHANNELS = 32, 4
 
@@ -58,6 +59,20 @@ class Terms:
     def coefficients(self) -> Floats:
         slack = np.zeros(self.values.shape[1]) if self.slack is None else self.slack
         return standardised_haar(self.values, self.variances, slack, self.strips(), self.exact)
+
+
+def rank_terms(ranks: Ranks) -> Terms:
+    """For independence: the scores of y, which sum to zero."""
+    n = len(ranks.rows)
+    scores = RANK_SCORES[:, (2 * ranks.y_ranks + 1) * RANK_SCORES.shape[1] // (2 * n)]
+    scores = np.ascontiguousarray(scores - scores.mean(axis=1, keepdims=True))
+    return Terms(scores, np.ones_like(scores), exact=True, n=n)
+
+
+def events(chances: Floats) -> float:
+    """The sample size of an effect: all the points where events are common, and the events where they are rare."""
+    rarer = np.minimum(chances, 1 - chances).mean()
+    return max(float(len(chances) * rarer / (1 - rarer)), 1.0)
 
 
 @kernel
@@ -112,14 +127,6 @@ def variance(known: float, observed: float, exact: bool) -> float:
 @kernel
 def shrunk(value: float, by: float) -> float:
     return math.copysign(max(abs(value) - by, 0.0), value)
-
-
-def network_inputs(coefficients: Floats) -> dict[str, Singles]:
-    """From a stack of coefficients, each of one channel or of all."""
-    count, channels, _ = coefficients.shape
-    profile = np.zeros((count, CHANNELS, STRIPS), np.float32)
-    profile[:, :channels] = coefficients @ HAAR
-    return {"profile": profile, "channels": np.full(count, channels, np.float32)}
 
 
 def describe(coefficients: Floats, terms: Terms) -> tuple[Effect, Pattern]:

@@ -1,20 +1,9 @@
 """What the routes of one application share."""
 
-from typing import NamedTuple
+from flask import current_app
 
-from flask import Flask, current_app
-
-from plotsignal.networks.store import ModelStore
-from plotsignal.settings import Settings
+from plotsignal.api import Classifier
 
 
-class Context(NamedTuple):
-    settings: Settings
-    models: ModelStore
-
-    def attach(self, app: Flask) -> None:
-        app.extensions["plotsignal"] = self
-
-
-def context() -> Context:
+def context() -> Classifier:
     return current_app.extensions["plotsignal"]

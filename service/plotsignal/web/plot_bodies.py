@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel
 
+from plotsignal.render.options import MEDIA_TYPES
 from plotsignal.web.routing import Content
 
 Cell = float | str | bool | None
@@ -39,4 +40,29 @@ PLOT_BODY: Content = {
     "image/png": FILE,
     "application/octet-stream": FILE
     | {"description": "Any table or image, gzipped or not. The bytes tell the format."},
+}
+PICTURE: Content = dict.fromkeys(MEDIA_TYPES.values(), FILE)
+
+
+class ListedPlot(PlotObject):
+    """A plot, as a single request would send it. Its own options outrank those of the batch."""
+
+    id: str | float | None = Field(None, description="Names the result. It is the position, from 1, if left out.")
+
+
+class ListedPlots(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    plots: list[ListedPlot]
+    reference: Rows | Columns | None = Field(None, description="For each plot that has no reference of its own.")
+
+
+class BatchJson(RootModel[ListedPlots | PlotObject | Rows]):
+    """A list of plots, or one table to split."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"plots": [{"id": "curve", **EXAMPLE}]}]})
+
+
+BATCH_BODY = {kind: schema for kind, schema in PLOT_BODY.items() if kind != "image/png"} | {
+    "application/json": BatchJson
 }

@@ -1,13 +1,15 @@
-"""The verdict and the features of one plot."""
+"""The verdicts, features and pictures of plots."""
 
-from plotsignal import classify as road
+from flask import Response
+
 from plotsignal.answers import Answer, Measurement
 from plotsignal.options import Options
-from plotsignal.readers.plots import read_plot
+from plotsignal.render.options import MEDIA_TYPES, PictureOptions
+from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.web.bodies import read_request
 from plotsignal.web.context import context
 from plotsignal.web.metrics import note_answers
-from plotsignal.web.plot_bodies import PLOT_BODY
+from plotsignal.web.plot_bodies import BATCH_BODY, PICTURE, PLOT_BODY
 from plotsignal.web.routing import Routes
 
 routes = Routes("plots")
@@ -19,12 +21,7 @@ def classify() -> Answer:
 
     The plot comes as a table of points or predictions, or as an image. No content type is needed.
     """
-    settings, models = context()
-    document, options = read_request(Options, settings)
-    plot = read_plot(document, options, settings, models)
-    # Parsed records take many times the memory of their points.
-    del document
-    answer = road.classify(plot, options, settings, models)
+    answer = context().classify(*read_request(Options, context().settings))
     note_answers([answer])
     return answer
 
@@ -32,6 +29,27 @@ def classify() -> Answer:
 @routes.route("POST", "/v1/scagnostics", Measurement, query=Options, body=PLOT_BODY)
 def scagnostics() -> Measurement:
     """Measure a plot's scagnostics, from three points up."""
-    settings, models = context()
-    document, options = read_request(Options, settings)
-    return road.measure(read_plot(document, options, settings, models))
+    return context().measure(*read_request(Options, context().settings))
+
+
+@routes.route("POST", "/v1/classify/batch", BatchAnswer, query=BatchOptions, body=BATCH_BODY)
+def classify_many() -> BatchAnswer:
+    """Say which of many plots show structure.
+
+    The plots are listed, or made of one table by `group_by`, `pairs` or `against`. `alpha` is the chance of any false
+    alarm among them. A plot that cannot be judged gets an error of its own.
+    """
+    batch = context().classify_batch(*read_request(BatchOptions, context().settings))
+    note_answers([result for result in batch.results if isinstance(result, Answer)])
+    return batch
+
+
+@routes.route("POST", "/v1/plot", PICTURE, query=PictureOptions, body=PLOT_BODY)
+def plot() -> Response:
+    """Draw a plot, with its verdict and the regions that caused it.
+
+    The headers `X-Verdict` and `X-P-Value` repeat what the picture states.
+    """
+    picture = context().draw(*read_request(PictureOptions, context().settings))
+    headers = {"X-Verdict": "signal" if picture.signal else "null", "X-P-Value": repr(picture.p_value)}
+    return Response(picture.content, headers=headers, content_type=MEDIA_TYPES[picture.format])

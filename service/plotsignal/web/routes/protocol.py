@@ -5,10 +5,8 @@ from typing import Any, get_args
 from flask import Response, request
 from pydantic import BaseModel
 
-from plotsignal import classify as road
 from plotsignal.errors import InputError
 from plotsignal.options import Extra, Options
-from plotsignal.readers.plots import read_plot
 from plotsignal.readers.roles import SPELLINGS
 from plotsignal.web.bodies import read_body, read_options, read_query
 from plotsignal.web.context import context
@@ -117,7 +115,7 @@ def model_ready(name: str, version: str | None = None) -> ModelReady:
 @routes.route("POST", f"{VERSION}/infer", **INFERENCE, name="version_infer")
 def infer(name: str, version: str | None = None) -> Response:
     """Say whether a plot shows structure, from tensors and as tensors."""
-    settings, models = context()
+    settings = context().settings
     check_model(name, version)
     query = read_query()
     inference, document = read_tensors(read_body(settings), request.headers.get(HEADER_LENGTH), settings)
@@ -126,7 +124,7 @@ def infer(name: str, version: str | None = None) -> Response:
     # Asking for the output `shape` is asking for `include=shape`.
     if extras := [output for output in check_outputs(inference) if output in get_args(Extra)]:
         options = options.model_copy(update={"include": (*options.include, *extras)})
-    answer = road.classify(read_plot(document, options, settings, models), options, settings, models)
+    answer = context().classify(document, options)
     note_answers([answer])
     return respond(inference, answer)
 

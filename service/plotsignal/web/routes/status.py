@@ -3,9 +3,9 @@
 from typing import Literal
 
 from flask import Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from plotsignal.settings import Limits
+from plotsignal.answers import Deployment
 from plotsignal.web.context import context
 from plotsignal.web.metrics import app_metrics
 from plotsignal.web.routing import Routes
@@ -17,27 +17,10 @@ class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
-class ModelCard(BaseModel):
-    name: str
-    version: str
-    labels: list[str]
-    card: str = Field(description="Its training data, figures and blind spots, in Markdown.")
-
-
-class Deployment(BaseModel):
-    version: str = Field(description="The version of the model behind the verdict.")
-    device: str
-    models: list[ModelCard]
-    limits: Limits
-
-
 @routes.route("GET", "/v1/model", Deployment)
 def model() -> Deployment:
     """Show the models' cards, the device in use and the limits."""
-    settings, models = context()
-    cards = [ModelCard(**model.manifest.model_dump(), card=model.card) for model in models]
-    limits = Limits(**settings.model_dump(include=set(Limits.model_fields)))
-    return Deployment(version=models["verdict"].manifest.version, device=models.device, models=cards, limits=limits)
+    return context().model_info()
 
 
 @routes.route("GET", "/metrics", {"text/plain": {"type": "string"}})

@@ -1,0 +1,110 @@
+"""The type of a null hypothesis, and of what a test of one finds."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from plotsignal.arrays import Floats
+from plotsignal.networks.calibration import neg_log_p_of_score
+from plotsignal.networks.profile import profile_scores
+from plotsignal.networks.store import ModelStore
+from plotsignal.options import Options
+from plotsignal.plot import Judge, Notice, Pattern, Plot, Response
+from plotsignal.simulation.distributions import Distribution
+from plotsignal.simulation.errors import Method, Sampler
+from plotsignal.stats import groups
+from plotsignal.stats.dependent_rows import dependence_warnings
+from plotsignal.stats.effect import Effect
+from plotsignal.stats.p_values import neg_log_p_of_z
+from plotsignal.stats.profiles import Terms, describe
+from plotsignal.stats.ranks import Ranks, rank
+from plotsignal.stats.regions import Region
+
+
+@dataclass(frozen=True)
+class Finding:
+    neg_log_p: float
+    effect: Effect
+    #: The best description of the structure, should the verdict be signal.
+    pattern: Pattern
+    #: The least p-value that the units allow.
+    least_p: float = 0.0
+    #: The number of tests that this is the best of. The p-value is multiplied by it (Bonferroni).
+    looks: int = 1
+
+    def of_groups(self) -> "Finding":
+        """The order of groups means nothing, so a trend across them only says that they sit at different levels."""
+        return replace(self, pattern="clusters") if self.pattern in ("linear", "nonlinear") else self
+
+    def by_units(self, neg_log_p: float, least_p: float) -> "Finding":
+        """With the test of whole units. Dependence between rows is never a reason to be surer than without it."""
+        return replace(self, neg_log_p=min(self.neg_log_p, neg_log_p), least_p=least_p)
+
+
+@dataclass(frozen=True, eq=False)
+class Null(ABC):
+    """A null hypothesis about one plot. The verdict, the lineup, and the picture's regions and words all ask it."""
+
+    #: The plot that is judged, which may be a transformation or a part of the one that was sent.
+    plot: Plot
+    options: Options
+    #: What residuals are judged by; None for other kinds of plot.
+    judge: Judge | None = None
+    response: Response = "continuous"
+    #: What the caller should know about how the plot was prepared.
+    warnings: tuple[Notice, ...] = ()
+
+    @abstractmethod
+    def test(self, models: ModelStore) -> Finding: ...
+
+    @abstractmethod
+    def methods(self) -> tuple[Method, ...]:
+        """The ways in which it can `simulate`, the default first."""
+
+    @abstractmethod
+    def simulate(self, method: Method, distribution: Distribution) -> Sampler:
+        """Draws plots that differ from the data in nothing but the pattern. The points are sorted by x."""
+
+    @abstractmethod
+    def locate(self, pattern: Pattern) -> list[Region]:
+        """Where the plot departs most from the null."""
+
+    @abstractmethod
+    def describe(self, pattern: Pattern) -> str:
+        """The finding as a headline. `none` asks for that of a null verdict."""
+
+    def axis_titles(self) -> tuple[str, str]:
+        names = self.plot.columns
+        y = f"{names['y_true']} - {names['y_pred']}" if "y_true" in names else names.get("residuals", names.get("y"))
+        return self.plot.x_name, y or "y"
+
+    def row_warnings(self) -> tuple[Notice, ...]:
+        """Signs that the rows are not the independent draws that `test` takes them for."""
+        return dependence_warnings(self.plot, self.response, self.ranks)
+
+    @cached_property
+    def arranged(self) -> Plot:
+        """The plot, with any groups in an order that owes nothing to their labels."""
+        plot = self.plot
+        return replace(plot, x=groups.arranged(plot.x, plot.y, plot.y_order)) if plot.x_type == "group" else plot
+
+    @cached_property
+    def ranks(self) -> Ranks:
+        return rank(self.arranged)
+
+    @property
+    def neg_log_alpha(self) -> float:
+        return -math.log(self.options.alpha) - 1e-9
+
+
+def profile_test(coefficients: Floats, terms: Terms, models: ModelStore, level_only: bool) -> Finding:
+    """That the terms average zero at every x. Where x is constant there is only their level to test."""
+    if level_only:
+        return bias_finding(float(coefficients[0, 0]), terms.n)
+    score = float(profile_scores(models["profile"], coefficients[None])[0])
+    return Finding(neg_log_p_of_score(models["profile"], score, len(coefficients)), *describe(coefficients, terms))
+
+
+def bias_finding(z: float, n: float) -> Finding:
+    return Finding(neg_log_p_of_z(z), Effect(z * z - 1, 1, n), "bias")

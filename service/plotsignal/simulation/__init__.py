@@ -1,0 +1,1 @@
+"""Draws what a null hypothesis would give, for the panels of a lineup."""

@@ -1,0 +1,80 @@
+"""From a plot to its result, and from a result to its answer. Every interface comes through here."""
+
+from typing import Any
+
+from plotsignal import scagnostics
+from plotsignal.answers import Answer, Features, Input, Measurement, ModelUsed, Points, Probabilities, Shape
+from plotsignal.diagnostics.report import diagnose
+from plotsignal.networks.forest import forest_signal
+from plotsignal.networks.shape import classify_shape
+from plotsignal.networks.store import ModelStore
+from plotsignal.nulls.choose import check_plot, choose_null
+from plotsignal.options import Options
+from plotsignal.plot import Judge, Plot
+from plotsignal.result import Result, evidence_against
+from plotsignal.settings import Limits
+from plotsignal.stats.scaling import is_constant
+
+#: A triangle.
+MIN_POINTS_TO_MEASURE = 3
+
+
+def classify(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Answer:
+    return make_answer(judge(plot, options, limits, models), models)
+
+
+def judge(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Result:
+    null = choose_null(plot, options, limits)
+    return Result(plot, null, evidence_against(null, models))
+
+
+def make_answer(result: Result, models: ModelStore) -> Answer:
+    return Answer(**answer_fields(result, models)).backed_by(lambda: result)
+
+
+def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
+    plot, evidence, include = result.given, result.evidence, result.null.options.include
+    features = features_of(plot)
+    fields: dict[str, Any] = {
+        "verdict": "signal" if result.signal else "null",
+        "signal": result.signal,
+        "probabilities": either_way(evidence.probability),
+        "p_value": evidence.p_value,
+        "p_adjusted": result.p_adjusted,
+        "effect_size": evidence.effect_size,
+        "pattern": result.pattern,
+        "features": features,
+        "input": describe(plot, result.null.judge),
+        "model": ModelUsed(version=models["verdict"].manifest.version, device=models.device),
+        "warnings": result.warnings,
+    }
+    if "points" in include:
+        fields["points"] = Points(x=plot.x.tolist(), y=(-plot.y if plot.source == "image" else plot.y).tolist())
+    # Against constant predictions there is no picture, so neither a shape nor features for the forest.
+    if "shape" in include and features:
+        label, probabilities = classify_shape(plot, models)
+        fields["shape"] = Shape(label=label, probabilities=probabilities)
+    if "forest" in include and features:
+        fields["forest"] = either_way(forest_signal(plot, models))
+    if "diagnostics" in include:
+        fields["diagnostics"] = diagnose(result)
+    return fields
+
+
+def measure(plot: Plot) -> Measurement:
+    check_plot(plot, MIN_POINTS_TO_MEASURE)
+    return Measurement(features=features_of(plot), input=describe(plot))
+
+
+def features_of(plot: Plot) -> Features | None:
+    return None if is_constant(plot.x) else Features(**scagnostics.measure(plot))
+
+
+def either_way(signal: float) -> Probabilities:
+    return Probabilities(signal=signal, null=1 - signal)
+
+
+def describe(plot: Plot, judge: Judge | None = None) -> Input:
+    return Input(
+        source=plot.source, kind=plot.kind, judge=judge, n=len(plot.x), dropped=plot.dropped, columns=plot.columns
+    )

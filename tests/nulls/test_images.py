@@ -1,0 +1,71 @@
+"""The verdict on points as images give them: with holes under legends, and cores that are miscounted."""
+
+import numpy as np
+import pytest
+from scipy.special import ndtri
+
+from benchmarks.bodies import as_png, draw
+from benchmarks.verdict.judge import p_values
+from plotsignal.options import Options
+from plotsignal.plot import Plot, Reading
+from plotsignal.readers.images import read_plot
+
+NO_COVERS = np.empty((0, 4))
+
+
+def from_image(x, y, kind="scatter", doubt=0.02, covers=NO_COVERS):
+    return Plot(x, y, kind, "image", reading=Reading(np.broadcast_to(doubt, x.shape), covers))
+
+
+def alarm_rate(plots, models, **options):
+    return np.mean(p_values(plots, models, Options(**options)) <= 0.05)
+
+
+def test_a_hole_under_a_legend_is_not_signal(models):
+    clouds = [
+        (x[seen], y[seen])
+        for x, y in np.random.default_rng(0).random((150, 2, 400))
+        for seen in [(x < 0.7) | (y < 0.7)]
+    ]
+    assert alarm_rate([Plot(x, y) for x, y in clouds], models) > 0.9
+    assert alarm_rate([from_image(x, y, covers=np.array([[0.7, 0.7, 1, 1]])) for x, y in clouds], models) < 0.1
+
+
+def test_the_miscounted_core_of_a_blot_is_not_signal(models):
+    plots = [read_plot(as_png(draw("gaussian", 8000, seed)), "scatter", models, 10**7) for seed in range(25)]
+    assert alarm_rate([Plot(plot.x, plot.y) for plot in plots], models) > 0.4
+    assert alarm_rate(plots, models) < 0.2
+
+
+def test_a_blot_keeps_its_effect_size(look):
+    x, noise = np.random.default_rng(5).normal(size=(2, 5000))
+    assert look(from_image(x, x + noise, doubt=10))[0].effect_size == pytest.approx(0.71, abs=0.03)
+
+
+def test_structure_outlasts_doubt_and_covers(models):
+    covers = np.array([[1.0, 1, 3, 3]])
+    clouds = np.random.default_rng(2).normal(size=(20, 2, 1000))
+    assert alarm_rate([from_image(x, x + noise, doubt=2, covers=covers) for x, noise in clouds], models) == 1
+
+
+@pytest.mark.parametrize("judge", ["distribution", "mean", "quantile"])
+def test_pixels_have_no_zero(models, judge):
+    clouds = np.random.default_rng(3).normal(size=(60, 2, 200))
+    assert alarm_rate([from_image(x, y - 240, "residual") for x, y in clouds], models, judge=judge) < 0.15
+    assert alarm_rate([from_image(x, y + x**2 - 240, "residual") for x, y in clouds], models, judge=judge) == 1
+
+
+def test_a_qq_image_is_judged_on_straightness_not_on_counts(models):
+    scores = ndtri((np.arange(400) + 0.5) / 400)
+    x = scores[(np.abs(scores) > 1) | (np.arange(400) % 5 == 0)]
+    assert alarm_rate([Plot(x, x, "qq")], models) == 1
+    assert alarm_rate([from_image(x, 30 * x, "qq")], models) == 0
+    assert alarm_rate([from_image(x, np.exp(x / 2), "qq")], models) == 1
+
+
+@pytest.mark.parametrize("n", [200, 2000])
+def test_solid_columns_at_different_levels_are_signal(models, n):
+    rng = np.random.default_rng(4)
+    x = rng.integers(4, size=(20, n)) * 1.0
+    plots = [from_image(row, 3 * (row % 2) + rng.normal(size=n), doubt=30) for row in x]
+    assert alarm_rate(plots, models) == 1
