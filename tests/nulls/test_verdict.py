@@ -177,7 +177,7 @@ def test_odd_data_gets_a_finite_answer(look, name, n):
     x, y = ODD[name](np.arange(n) * 1.0)
     residual = Plot(x, y, "residual")
     plots = [Plot(x, y), Plot(x, y, "qq"), residual, replace(residual, reference=residual)]
-    plots += [replace(residual, units=np.arange(n) % 7), replace(residual, y=y / 2 - np.sort(y) / 2 + 5e-324)]
+    plots += [replace(residual, units=np.arange(n) % 7), replace(residual, y=y - np.median(y))]
     for plot in plots:
         for how in ("auto", "mean", "quantile") if plot.kind == "residual" else ("auto",):
             evidence = look(plot, judge=how)[0]

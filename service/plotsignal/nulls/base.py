@@ -58,17 +58,17 @@ class Null(ABC):
     @abstractmethod
     def test(self, models: ModelStore) -> Finding: ...
 
-    @abstractmethod
     def methods(self) -> tuple[Method, ...]:
         """The ways in which it can `simulate`, the default first."""
+        return ("permute",)
 
     @abstractmethod
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
         """Draws plots that differ from the data in nothing but the pattern. The points are sorted by x."""
 
-    @abstractmethod
     def locate(self, pattern: Pattern) -> list[Region]:
         """Where the plot departs most from the null."""
+        return []
 
     @abstractmethod
     def describe(self, pattern: Pattern) -> str:

@@ -73,9 +73,6 @@ class Unchanged(Null):
         exact = self.judge != "mean" or self.response == "binary"
         return Terms((in_batch - share) * scores, mixing * scores**2, exact, max(n, 1.0))
 
-    def methods(self) -> tuple[Method, ...]:
-        return ("permute",)
-
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
         """Neighbours in x, or whole units, trade places between the two tables. So each panel has its own reference."""
         plot, reference = self.plot, self.reference

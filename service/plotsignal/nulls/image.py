@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from plotsignal.networks.calibration import neg_log_p_of_score
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null
-from plotsignal.plot import Notice, Pattern, Plot
+from plotsignal.plot import Pattern, Plot
 from plotsignal.readers.images.censoring import without_artefacts
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
@@ -74,9 +74,6 @@ class FromImage(Null):
 
     def axis_titles(self) -> tuple[str, str]:
         return "x, as read from the image", "y, as read from the image"
-
-    def row_warnings(self) -> tuple[Notice, ...]:
-        return ()
 
 
 def centred(plot: Plot, null: Null) -> Plot:

@@ -13,7 +13,6 @@ from plotsignal.nulls.independent import Independent
 from plotsignal.plot import Groups, Notice, Pattern, Plot
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
-from plotsignal.stats.regions import Region
 from plotsignal.stats.scaling import is_constant, rescaled, standardised
 
 
@@ -34,9 +33,6 @@ class Mixed(Null):
         best = max(found, key=lambda finding: finding.neg_log_p)
         return replace(best.of_groups(), looks=len(found))
 
-    def methods(self) -> tuple[Method, ...]:
-        return ("permute",)
-
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
         """The labels move, and the points stay."""
         if self.plot.kind == "qq":
@@ -53,9 +49,6 @@ class Mixed(Null):
         if (of_unit[units] == codes).all():
             return rng.permutation(of_unit)[units]
         return codes[np.argsort(units + rng.random(len(units)))][np.argsort(np.argsort(units, kind="stable"))]
-
-    def locate(self, pattern: Pattern) -> list[Region]:
-        return []
 
     def describe(self, pattern: Pattern) -> str:
         return "The groups are well mixed" if pattern == "none" else "The groups lie apart"

@@ -12,7 +12,6 @@ from plotsignal.plot import Notice, Pattern
 from plotsignal.simulation.distributions import Distribution, drawn_like
 from plotsignal.simulation.errors import Method, Sampler
 from plotsignal.simulation.precision import precision_of
-from plotsignal.stats.regions import Region
 
 
 class Normal(Null):
@@ -26,10 +25,6 @@ class Normal(Null):
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
         plot, precision = self.plot, precision_of(self.plot.y)
         return lambda rng: replace(plot, y=np.sort(precision.apply(drawn_like(plot.y, distribution, rng))))
-
-    def locate(self, pattern: Pattern) -> list[Region]:
-        """None, since the picture marks the points that leave the band."""
-        return []
 
     def describe(self, pattern: Pattern) -> str:
         return "No clear departure from normal" if pattern == "none" else "The sample is not normal"
