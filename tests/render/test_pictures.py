@@ -99,7 +99,7 @@ def test_the_band_holds_a_straight_line_95_times_in_100():
 def test_dots_are_painted_where_they_belong():
     for centre in ([20.0, 10.0], [20.5, 10.5], [31.4, 7.1]):
         canvas = Canvas(40, 20, [Dots(np.array([centre]), 3, "#000000")])
-        ink = 255 - np.asarray(Image.open(io.BytesIO(canvas.to_png())).convert("L"), float)
+        ink = 255 - np.asarray(Image.open(io.BytesIO(canvas.encode("png"))).convert("L"), float)
         found = [np.average(places + 0.5, weights=ink) for places in np.indices(ink.shape)[::-1]]
         assert found == pytest.approx(centre, abs=0.2)
 

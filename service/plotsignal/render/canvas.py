@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from plotsignal.arrays import Floats
+from plotsignal.render.options import Format
 
 INK, GREY, FAINT, GRID, PAPER = "#1f2937", "#667085", "#98a2b3", "#e8ebf0", "#ffffff"
 BLUE, NAVY, RED, AMBER, GREEN = "#2f6db5", "#12335f", "#c8371f", "#e8930c", "#1a7f55"
@@ -33,6 +34,7 @@ BLUES = LinearSegmentedColormap.from_list("blues", ["#e2edf8", "#9ec8e6", "#4a92
 #: Fonts for other scripts, used where installed. The last comes with matplotlib, and has a placeholder for any script.
 FALLBACK_FONTS = ["Noto Sans CJK JP", "Droid Sans Fallback", "WenQuanYi Micro Hei", "Noto Sans Devanagari"]
 FALLBACK_FONTS += ["Noto Sans Thai", "Arial Unicode MS", "Unifont", "Last Resort High-Efficiency"]
+NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
 class Box(NamedTuple):
@@ -50,9 +52,9 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
-    def corners(self) -> Floats:
+    def outline(self) -> Floats:
         left, top, right, bottom = self
-        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+        return np.array([[left, top], [right, top], [right, bottom], [left, bottom], [left, top]])
 
 
 class Paths(NamedTuple):
@@ -153,23 +155,21 @@ class Canvas:
     def add(self, *marks: Paths | Dots | Raster | Text) -> None:
         self.marks.extend(marks)
 
-    def draw(self, renderer: RendererBase) -> None:
+    def encode(self, format: Format) -> bytes:
+        renderer: RendererAgg | RendererSVG = (
+            RendererAgg(self.width, self.height, dpi=72)  # A point is then a pixel.
+            if format == "png"
+            else TextAsTextSVG(self.width, self.height, svg := io.StringIO(), metadata=NO_METADATA)
+        )
         flip = Affine2D().scale(1, -1).translate(0, self.height)
-        for mark in (Paths([Box(0, 0, self.width, self.height).corners], fill=PAPER), *self.marks):
+        for mark in (Paths([Box(0, 0, self.width, self.height).outline], fill=PAPER), *self.marks):
             mark.draw(renderer, flip)
-
-    def to_png(self) -> bytes:
-        # At 72 dots to the inch, a point is a pixel.
-        self.draw(renderer := RendererAgg(self.width, self.height, 72))
+        if isinstance(renderer, RendererSVG):
+            renderer.finalize()
+            return svg.getvalue().encode()
         image = Image.frombytes("RGB", (self.width, self.height), renderer.buffer_rgba(), "raw", "RGBX")
-        image.save(file := io.BytesIO(), "PNG", compress_level=3)
-        return file.getvalue()
-
-    def to_svg(self) -> bytes:
-        no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        self.draw(renderer := TextAsTextSVG(self.width, self.height, file := io.StringIO(), metadata=no_metadata))
-        renderer.finalize()
-        return file.getvalue().encode()
+        image.save(png := io.BytesIO(), "PNG", compress_level=3)
+        return png.getvalue()
 
 
 def line(x: Floats | Sequence[float], y: Floats | Sequence[float]) -> Floats:

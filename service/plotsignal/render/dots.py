@@ -10,7 +10,7 @@ from scipy.special import betaincinv, ndtri
 from plotsignal.arrays import Floats
 from plotsignal.render import smooth
 from plotsignal.render.canvas import BLUE, BLUES, FAINT, GREY, NAVY, PAPER, RED, Canvas, Dots, Paths, Raster, line
-from plotsignal.render.panels import Panel
+from plotsignal.render.views import View
 
 #: More points than this, in a picture and in a lineup's panel, are counted into pixels. That bounds time and file size.
 MOST_DOTS = {False: 6000, True: 1500}
@@ -22,20 +22,20 @@ def ribbon(x: Floats, low: Floats, high: Floats) -> Floats:
     return np.vstack([line(x, low), line(x, high)[::-1]])
 
 
-def draw_dots(canvas: Canvas, panel: Panel, layers: Layers, faint: float = 1.0) -> None:
+def draw_dots(canvas: Canvas, view: View, layers: Layers, faint: float = 1.0) -> None:
     n = sum(len(x) for x, _, _ in layers)
-    if n > MOST_DOTS[panel.is_small]:
-        canvas.add(stippled(panel, layers, faint))
+    if n > MOST_DOTS[view.is_small]:
+        canvas.add(stippled(view, layers, faint))
         return
-    radii = (3.2, 2.4, 1.9, 1.4) if panel.is_small else (4.6, 3.5, 2.6, 2.0)
+    radii = (3.2, 2.4, 1.9, 1.4) if view.is_small else (4.6, 3.5, 2.6, 2.0)
     sizes = np.log([30, 300, 1500, 6000])
     radius, opacity = (float(np.interp(np.log(n), sizes, values)) for values in (radii, (0.8, 0.6, 0.42, 0.3)))
     canvas.add(*(Dots(line(x, y), radius, colour, faint * opacity) for x, y, colour in layers))
 
 
-def stippled(panel: Panel, layers: Layers, faint: float) -> Raster:
+def stippled(view: View, layers: Layers, faint: float) -> Raster:
     """A lone point stays visible, and the ink deepens with the logarithm of the count."""
-    box = panel.frame.box
+    box = view.frame.box
     counts = [smooth.counts_in(box, x, y).astype(np.float32) for x, y, _ in layers]
     counts = [ndimage.convolve1d(ndimage.convolve1d(part, [0.5, 1, 0.5], 0), [0.5, 1, 0.5], 1) for part in counts]
     total = sum(counts[1:], counts[0])
@@ -50,43 +50,37 @@ def stippled(panel: Panel, layers: Layers, faint: float) -> Raster:
     return Raster(pixels, int(box.left), int(box.top))
 
 
-def scatter(canvas: Canvas, panels: Sequence[Panel]) -> str:
-    for panel in panels:
-        if before := panel.reference:
+def scatter(canvas: Canvas, views: Sequence[View]) -> str:
+    for view in views:
+        if before := view.reference:
             draw_dots(canvas, before, [(before.x, before.y, FAINT)], 0.6)
-        draw_dots(canvas, panel, list(panel.layers()))
+        draw_dots(canvas, view, list(view.layers()))
     return ""
 
 
-def points(canvas: Canvas, panels: Sequence[Panel]) -> str:
-    scatter(canvas, panels)
-    captions = [draw_trends(canvas, panel) for panel in panels]
-    return captions[0]
-
-
-def draw_trends(canvas: Canvas, panel: Panel, colour: str = NAVY) -> str:
+def draw_trends(canvas: Canvas, view: View, colour: str = NAVY) -> str:
     """The curve of whatever is judged, beside the reference's. Returns its caption."""
-    if panel.plot.x_type == "group" or panel.frame.x.low == panel.frame.x.high:
+    if view.plot.x_type == "group" or view.frame.x.low == view.frame.x.high:
         return ""
-    if before := panel.reference:
+    if before := view.reference:
         draw_curve(canvas, before, trend(before, before.x, before.y), GREY)
-    for x, y, own in panel.layers():
+    for x, y, own in view.layers():
         if len(x) > 4:
-            draw_curve(canvas, panel, trend(panel, x, y), own if panel.plot.groups else colour)
-    name = f"Running {panel.null.options.tau:g} quantile" if panel.null.judge == "quantile" else "LOESS curve"
+            draw_curve(canvas, view, trend(view, x, y), own if view.plot.groups else colour)
+    name = f"Running {view.null.options.tau:g} quantile" if view.null.judge == "quantile" else "LOESS curve"
     return f"{name} with its 95% band."
 
 
-def trend(panel: Panel, x: Floats, y: Floats) -> smooth.Curve:
-    if panel.null.judge != "quantile":
+def trend(view: View, x: Floats, y: Floats) -> smooth.Curve:
+    if view.null.judge != "quantile":
         return smooth.loess(x, y)
-    order = np.argsort(x) if panel.plot.groups else panel.plot.x_order
+    order = np.argsort(x) if view.plot.groups else view.plot.x_order
     # Pixels count downwards.
-    return smooth.running_quantile(x[order], y[order], 1 - panel.null.options.tau)
+    return smooth.running_quantile(x[order], y[order], 1 - view.null.options.tau)
 
 
-def draw_curve(canvas: Canvas, panel: Panel, curve: smooth.Curve, colour: str) -> None:
-    inside, width = panel.frame.inside, 1.5 if panel.is_small else 2.4
+def draw_curve(canvas: Canvas, view: View, curve: smooth.Curve, colour: str) -> None:
+    inside, width = view.frame.inside, 1.5 if view.is_small else 2.4
     path = [line(curve.x, inside(curve.y))]
     canvas.add(
         Paths([ribbon(curve.x, inside(curve.low), inside(curve.high))], fill=colour, opacity=0.16),
@@ -95,9 +89,9 @@ def draw_curve(canvas: Canvas, panel: Panel, curve: smooth.Curve, colour: str) -
     )
 
 
-def draw_spread(canvas: Canvas, panel: Panel) -> str:
+def draw_spread(canvas: Canvas, view: View) -> str:
     """For a change in spread, which the curve of the mean does not show."""
-    for part, colour in ((panel.reference, GREY), (panel, NAVY)):
+    for part, colour in ((view.reference, GREY), (view, NAVY)):
         if part:
             x, y = part.x[part.plot.x_order], part.y[part.plot.x_order]
             paths = [line(*smooth.running_quantile(x, y, share)[:2]) for share in (0.1, 0.9)]
@@ -105,17 +99,17 @@ def draw_spread(canvas: Canvas, panel: Panel) -> str:
     return "Dashes hold the middle 80%."
 
 
-def qq(canvas: Canvas, panels: Sequence[Panel], is_normal: bool = True, marks_strays: bool = False) -> str:
+def qq(canvas: Canvas, views: Sequence[View], is_normal: bool = True, marks_strays: bool = False) -> str:
     """The line passes through the quartiles. The band holds 95% of a normal sample's values at each rank."""
-    for panel in panels:
-        order, n = panel.plot.y_order, len(panel.y)
-        x, y = np.sort(panel.x), panel.y[order]
+    for view in views:
+        order, n = view.plot.y_order, len(view.y)
+        x, y = np.sort(view.x), view.y[order]
         (x_low, x_high), (y_low, y_high) = np.quantile(x, [0.25, 0.75]), np.quantile(y, [0.75, 0.25])
         slope = (y_high - y_low) / (x_high - x_low) if y_low != y_high and x_low != x_high else -y.std() / x.std()
         ranks = np.unique(np.rint(np.interp(np.linspace(x[0], x[-1], 60), x, np.arange(n)))).astype(np.int64)
         at = x[ranks]
         centre = y_low + slope * (at - x_low)
-        inside, is_stray = panel.frame.inside, np.zeros(n, bool)
+        inside, is_stray = view.frame.inside, np.zeros(n, bool)
         if is_normal:
             scores = ndtri((ranks + 0.625) / (n + 0.25))
             per_score = slope * (x[-1] - x[0]) / np.ptp(scores)
@@ -124,12 +118,12 @@ def qq(canvas: Canvas, panels: Sequence[Panel], is_normal: bool = True, marks_st
             )
             canvas.add(Paths([ribbon(at, inside(low), inside(high))], fill=BLUE, opacity=0.14))
             is_stray = marks_strays & ((y > np.interp(x, at, low)) | (y < np.interp(x, at, high)))
-        box = panel.frame.box
+        box = view.frame.box
         if slope:
             ends = np.clip(x_low + (np.array([box.bottom, box.top]) - y_low) / slope, x[0], x[-1])
             canvas.add(Paths([line(ends, inside(y_low + slope * (ends - x_low)))], GREY, 1.3))
         # A rising curve touches few pixels, so one dot for each is the whole picture.
         shown = np.diff(np.rint(x) - np.rint(y), prepend=np.inf) != 0 if n > 1000 else np.ones(n, bool)
         layers = [(x[rows], y[rows], colour) for rows, colour in ((shown & ~is_stray, BLUE), (shown & is_stray, RED))]
-        draw_dots(canvas, panel, layers)
+        draw_dots(canvas, view, layers)
     return "A normal sample follows the line, and at each rank stays in the band 95% of the time."

@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 
 from plotsignal.arrays import Floats
 from plotsignal.plot import Plot
-from plotsignal.render.canvas import FAINT, GREY, GRID, INK, Box, Canvas, Paths, Text, fitted, line, text_width
+from plotsignal.render.canvas import FAINT, GRID, INK, Box, Canvas, Paths, Text, fitted, line, text_width
+from plotsignal.stats.scaling import unit_of
 
 #: The share of an axis that stays empty at each end.
 PADDING = 0.04
@@ -36,11 +37,12 @@ class Scale:
         """How far along the axis the values lie. Scaled first by a power of two, so that no range overflows."""
         if self.labels:
             return (np.asarray(values) + 0.5) / len(self.labels)
-        exponent = -math.frexp(max(-self.low, self.high))[1]
-        low, high = math.ldexp(self.low, exponent), math.ldexp(self.high, exponent)
-        if low == high:
+        unit = unit_of(np.array([self.low, self.high]))
+        if self.low == self.high:
             return np.full(np.shape(values), 0.5)
-        return PADDING + (np.ldexp(values, exponent) - low) * ((1 - 2 * PADDING) / (high - low))
+        return PADDING + (1 - 2 * PADDING) * (np.divide(values, unit) - self.low / unit) / (
+            self.high / unit - self.low / unit
+        )
 
     def ticks(self, most: int) -> Ticks:
         if self.labels:
@@ -50,15 +52,12 @@ class Scale:
         return number_ticks(self.low, self.high, most)
 
 
-def scale_over(columns: Sequence[Floats], is_time: bool = False, labels: tuple[str, ...] = ()) -> Scale:
-    return Scale(float(min(map(np.min, columns))), float(max(map(np.max, columns))), is_time, labels)
-
-
 def scales_of(plots: Sequence[Plot], with_zero: bool) -> tuple[Scale, Scale]:
     """One pair of scales for all the plots and their references."""
     plots = [*plots, *(plot.reference for plot in plots if plot.reference)]
-    x = scale_over([plot.x for plot in plots], plots[0].x_type == "time", plots[0].labels)
-    return x, scale_over([plot.y for plot in plots] + [np.zeros(1)] * with_zero)
+    x = [float(end) for plot in plots for end in (plot.x.min(), plot.x.max())]
+    y = [float(end) for plot in plots for end in (plot.y.min(), plot.y.max())] + [0.0] * with_zero
+    return Scale(min(x), max(x), plots[0].x_type == "time", plots[0].labels), Scale(min(y), max(y))
 
 
 def number_ticks(low: float, high: float, most: int) -> Ticks:
@@ -108,21 +107,11 @@ class Frame:
         return ticks if widest < 80 else self.x.ticks(max(min(most, int(self.box.width / widest / 1.6)), 2))
 
 
-def draw_grid(canvas: Canvas, frame: Frame, x_ticks: Ticks, y_ticks: Ticks) -> None:
+def draw_axes(canvas: Canvas, frame: Frame, x_ticks: Ticks, y_ticks: Ticks, x_title: str, y_title: str) -> None:
     box = frame.box
     uprights = [line([float(frame.across(at))] * 2, [box.top, box.bottom]) for at, _ in x_ticks if not frame.x.labels]
-    canvas.add(Paths(uprights + [frame.level(at) for at, _ in y_ticks], GRID))
-    canvas.add(Paths([box.corners[[0, 3, 2]]], FAINT))
+    canvas.add(Paths(uprights + [frame.level(at) for at, _ in y_ticks], GRID), Paths([box.outline[2:]], FAINT))
     canvas.add(*(Text(text, float(frame.across(at)), box.bottom + 19, anchor="middle") for at, text in x_ticks))
     canvas.add(*(Text(text, box.left - 8, float(frame.up(at)) + 4, anchor="end") for at, text in y_ticks))
-
-
-def draw_titles(canvas: Canvas, box: Box, x_title: str, y_title: str) -> None:
-    canvas.add(
-        Text(fitted(x_title, 13, box.width), box.left + box.width / 2, box.bottom + 43, 13, INK, "middle"),
-        Text(fitted(y_title, 13, box.height), 28, box.top + box.height / 2, 13, INK, "middle", turned=True),
-    )
-
-
-def draw_zero(canvas: Canvas, frame: Frame) -> None:
-    canvas.add(Paths([frame.level(0)], GREY, dashed=True))
+    canvas.add(Text(fitted(x_title, 13, box.width), box.left + box.width / 2, box.bottom + 43, 13, INK, "middle"))
+    canvas.add(Text(fitted(y_title, 13, box.height), 28, box.top + box.height / 2, 13, INK, "middle", turned=True))

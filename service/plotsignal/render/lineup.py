@@ -7,10 +7,10 @@ from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render import dots
 from plotsignal.render.canvas import GROUP_COLOURS, INK, Box, Canvas, Dots, Paths, Text, fitted, line
-from plotsignal.render.designs import DESIGNS, WRITERS
 from plotsignal.render.frame import Frame, scales_of
 from plotsignal.render.options import Design, Format
-from plotsignal.render.panels import Panel, as_drawn, choose_design
+from plotsignal.render.picture import DESIGNS
+from plotsignal.render.views import View, as_drawn, choose_design
 
 SIDE, STRIP, GAP = 228, 20, 8
 #: From here on a panel is a blot, and hexagons show more.
@@ -26,24 +26,26 @@ def draw_lineup(plots: Sequence[Plot], null: Null, asked: Design | None, format:
     scales = scales_of(plots, has_zero)
     columns = math.ceil(math.sqrt(len(plots)))
     canvas = Canvas(columns * (SIDE + GAP) + GAP, math.ceil(len(plots) / columns) * (SIDE + STRIP + GAP) + GAP)
-    panels = []
+    views = []
     for index, plot in enumerate(plots):
         left, top = GAP + index % columns * (SIDE + GAP), GAP + index // columns * (SIDE + STRIP + GAP)
         box = Box(left, top + STRIP, left + SIDE, top + STRIP + SIDE)
-        panels.append(Panel(plot, Frame(box, *scales), null, is_small=True))
-    boxes = [panel.frame.box for panel in panels]
-    strips = [box._replace(top=box.top - STRIP, bottom=box.top).corners for box in boxes]
-    canvas.add(Paths(strips, fill=STRIP_COLOUR), Paths([box.corners[[0, 1, 2, 3, 0]] for box in boxes], BORDER))
+        views.append(View(plot, Frame(box, *scales), null, is_small=True))
+    boxes = [view.frame.box for view in views]
+    strips = [box._replace(top=box.top - STRIP, bottom=box.top).outline for box in boxes]
+    canvas.add(Paths(strips, fill=STRIP_COLOUR), Paths([box.outline for box in boxes], BORDER))
     canvas.add(*(Text(str(k), box.left + SIDE / 2, box.top - 5, 13, INK, "middle") for k, box in enumerate(boxes, 1)))
     if has_zero:
-        canvas.add(Paths([panel.frame.level(0) for panel in panels], ZERO))
+        canvas.add(Paths([view.frame.level(0) for view in views], ZERO))
     if design == "qq":
-        dots.qq(canvas, panels, is_normal)
+        dots.qq(canvas, views, is_normal)
     else:
-        DESIGNS[design](canvas, panels)
+        DESIGNS[design](canvas, views)
+    for view in views if design == "points" else ():
+        dots.draw_trends(canvas, view)
     if plots[0].groups:
         draw_legend(canvas, plots[0].groups.labels)
-    return WRITERS[format](canvas)
+    return canvas.encode(format)
 
 
 def draw_legend(canvas: Canvas, labels: Sequence[str]) -> None:

@@ -21,12 +21,5 @@ class PictureOptions(Options):
 
 def as_sample(plot: Plot) -> Plot:
     """What `design=qq` makes of a plot of two columns: the Q-Q plot of its y."""
-    return Plot(
-        normal_quantiles(plot.y),
-        plot.y,
-        "qq",
-        plot.source,
-        columns=plot.columns,
-        dropped=plot.dropped,
-        warnings=plot.warnings,
-    )
+    x = normal_quantiles(plot.y)
+    return Plot(x, plot.y, "qq", plot.source, columns=plot.columns, dropped=plot.dropped, warnings=plot.warnings)

@@ -1,4 +1,4 @@
-"""Curves and densities. They are computed from bins, so that a million points cost little more than a thousand."""
+"""Curves and counts. They are computed from bins, so that a million points cost little more than a thousand."""
 
 import math
 from typing import NamedTuple
@@ -83,22 +83,9 @@ def running_quantile(x: Floats, y: Floats, share: float) -> Curve:
     return Curve(np.array(centres), *ndimage.convolve1d(np.transpose(heights), [0.25, 0.5, 0.25], mode="nearest"))
 
 
-def counts_in(box: Box, x: Floats, y: Floats, cell: float = 1, weights: Floats | None = None) -> Floats:
+def counts_in(box: Box, x: Floats, y: Floats, cell: float = 1) -> Floats:
     """Rows of square cells, from the top."""
     columns, rows = math.ceil(box.width / cell), math.ceil(box.height / cell)
     across = ((x - box.left) / cell).astype(np.int64).clip(0, columns - 1)
     down = ((y - box.top) / cell).astype(np.int64).clip(0, rows - 1)
-    return np.bincount(down * columns + across, weights, rows * columns).reshape(rows, columns).astype(np.float64)
-
-
-def bandwidths(x: Floats, y: Floats, cell: float) -> tuple[float, float]:
-    """Scott's rule on a robust spread, down and across, in cells; a little under it, so that clusters stay apart."""
-    stride = len(x) // 20_000 + 1
-    spreads = (min(np.ptp(np.quantile(v[::stride], [0.1, 0.9])) / 2.56 or np.inf, v.std()) for v in (y, x))
-    down, across = (max(0.8 * spread * len(x) ** (-1 / 6) / cell, 1.0) for spread in spreads)
-    return down, across
-
-
-def density(box: Box, x: Floats, y: Floats, cell: float, widths: tuple[float, float]) -> Floats:
-    """The share of the points in each cell, smoothed."""
-    return ndimage.gaussian_filter(counts_in(box, x, y, cell) / len(x), widths, mode="constant")
+    return np.bincount(down * columns + across, None, rows * columns).reshape(rows, columns).astype(np.float64)

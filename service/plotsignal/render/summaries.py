@@ -7,38 +7,39 @@ import numpy as np
 from plotsignal import scagnostics
 from plotsignal.render.canvas import AMBER, BLUE, FAINT, GREY, NAVY, PAPER, RED, Box, Canvas, Dots, Paths, line
 from plotsignal.render.dots import MOST_DOTS, draw_dots
-from plotsignal.render.panels import Panel, box_edges, is_constant
+from plotsignal.render.views import View, box_edges
+from plotsignal.stats.scaling import is_constant
 
 #: With fewer pixels to a group, neighbouring groups share a box.
 NARROWEST_BOX = 2
 
 
-def box(canvas: Canvas, panels: Sequence[Panel]) -> str:
-    for panel in panels:
-        if before := panel.reference:
-            draw_boxes(canvas, before, panel, GREY, GREY, -1)
-        draw_boxes(canvas, panel, panel, BLUE, NAVY, 1 if panel.reference else 0)
+def box(canvas: Canvas, views: Sequence[View]) -> str:
+    for view in views:
+        if before := view.reference:
+            draw_boxes(canvas, before, view, GREY, GREY, -1)
+        draw_boxes(canvas, view, view, BLUE, NAVY, 1 if view.reference else 0)
     return "Boxes span the quartiles around the median; whiskers reach at most 1.5 boxes further."
 
 
-def draw_boxes(canvas: Canvas, panel: Panel, main: Panel, colour: str, dark: str, side: int) -> None:
+def draw_boxes(canvas: Canvas, view: View, main: View, colour: str, dark: str, side: int) -> None:
     """Tukey's boxes, at the places of `main`'s: centred, or on the left or right `side` of them."""
     values, borders = box_edges(main)
-    owners, places = borders.searchsorted(panel.plot.x), panel.frame.across(values)
-    if len(places) > (most := int(panel.frame.box.width / NARROWEST_BOX)):
+    owners, places = borders.searchsorted(view.plot.x), view.frame.across(values)
+    if len(places) > (most := int(view.frame.box.width / NARROWEST_BOX)):
         owners, places = owners * most // len(places), np.linspace(places[0], places[-1], most)
-    slot = min(np.diff(places).min(initial=np.inf), panel.frame.box.width / (3 if main.frame.x.labels else 9))
+    slot = min(np.diff(places).min(initial=np.inf), view.frame.box.width / (3 if main.frame.x.labels else 9))
     half = max(slot * (0.17 if side else 0.32), 0.5)
     places = places + side * 1.15 * half
     # Sorted by box and then by height, and split.
-    order = panel.plot.y_order[np.argsort(owners[panel.plot.y_order].astype(np.int16), kind="stable")]
+    order = view.plot.y_order[np.argsort(owners[view.plot.y_order].astype(np.int16), kind="stable")]
     present, starts = np.unique(owners[order], return_index=True)
     bodies, whiskers, medians, dots = [], [], [], []
-    shows_all = len(order) <= MOST_DOTS[panel.is_small] / 8
-    for at, y in zip(places[present], np.split(panel.y[order], starts[1:]), strict=True):
+    shows_all = len(order) <= MOST_DOTS[view.is_small] / 8
+    for at, y in zip(places[present], np.split(view.y[order], starts[1:]), strict=True):
         bottom, middle, top = np.interp(np.array([0.25, 0.5, 0.75]) * (len(y) - 1), np.arange(len(y)), y)
         is_far = np.abs(y - (top + bottom) / 2) > 2 * (bottom - top) + 1e-9
-        bodies.append(Box(at - half, top, at + half, bottom).corners[[0, 1, 2, 3, 0]])
+        bodies.append(Box(at - half, top, at + half, bottom).outline)
         whiskers += [
             line([at, at], [min(y[~is_far].min(), top), top]),
             line([at, at], [bottom, max(y[~is_far].max(), bottom)]),
@@ -46,23 +47,23 @@ def draw_boxes(canvas: Canvas, panel: Panel, main: Panel, colour: str, dark: str
         medians.append(line([at - half, at + half], [middle, middle]))
         y = y if shows_all else y[is_far]
         dots.append(line(at + 1.3 * half * (np.arange(1, len(y) + 1) * 0.618034 % 1 - 0.5), y))
-    width = 1 if panel.is_small or half < 4 else 1.4
+    width = 1 if view.is_small or half < 4 else 1.4
     canvas.add(Paths(bodies, fill=PAPER), Paths(bodies, fill=colour, opacity=0.2))
     if len(shown := np.concatenate(dots)):
-        draw_dots(canvas, panel, [(shown[:, 0], shown[:, 1], colour)], 0.7)
+        draw_dots(canvas, view, [(shown[:, 0], shown[:, 1], colour)], 0.7)
     canvas.add(Paths(bodies + whiskers, dark, width), Paths(medians, dark, 2 * width))
 
 
-def graphs(canvas: Canvas, panels: Sequence[Panel]) -> str:
-    for panel in panels:
-        if is_constant(panel.plot.x) or is_constant(panel.plot.y):
+def graphs(canvas: Canvas, views: Sequence[View]) -> str:
+    for view in views:
+        if is_constant(view.plot.x) or is_constant(view.plot.y):
             # The graphs are undefined. Restoring a response's scale, or simulating a null, can leave an axis flat.
-            draw_dots(canvas, panel, [(panel.x, panel.y, NAVY)])
+            draw_dots(canvas, view, [(view.x, view.y, NAVY)])
             continue
-        found = scagnostics.graphs(panel.plot)
-        sites, thin = line(panel.frame.across(found.x), panel.frame.up(found.y)), 0.6 if panel.is_small else 1
-        if not panel.is_small:
-            draw_dots(canvas, panel, [(panel.x, panel.y, FAINT)], 0.5)
+        found = scagnostics.graphs(view.plot)
+        sites, thin = line(view.frame.across(found.x), view.frame.up(found.y)), 0.6 if view.is_small else 1
+        if not view.is_small:
+            draw_dots(canvas, view, [(view.x, view.y, FAINT)], 0.5)
         canvas.add(
             Paths(sites[found.hull], GREY, 1.4 * thin, dashed=True),
             Paths(sites[found.alpha_shape], AMBER, 3.2 * thin),

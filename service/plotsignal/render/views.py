@@ -24,7 +24,7 @@ FOR_GROUPS: tuple[Design, ...] = ("box", "points", "scatter", "qq")
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class View:
     plot: Plot
     frame: Frame
     null: Null
@@ -49,7 +49,7 @@ class Panel:
         return self.frame.box.width / max(len(self.frame.x.labels), 1)
 
     @cached_property
-    def reference(self) -> "Panel | None":
+    def reference(self) -> "View | None":
         return replace(self, plot=self.plot.reference) if self.plot.reference else None
 
     def layers(self) -> Iterator[tuple[Floats, Floats, str]]:
@@ -96,9 +96,9 @@ def as_drawn(plot: Plot, design: Design) -> Plot:
     return plot
 
 
-def box_edges(panel: Panel) -> tuple[Floats, Floats]:
+def box_edges(view: View) -> tuple[Floats, Floats]:
     """The centre of each box along x, and the borders between them, in the data's values."""
-    scale, plot = panel.frame.x, panel.plot
+    scale, plot = view.frame.x, view.plot
     if scale.labels:
         centres = np.arange(len(scale.labels), dtype=np.float64)
     elif len(centres := np.unique(plot.x)) > MOST_BOXES:
