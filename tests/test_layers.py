@@ -11,7 +11,8 @@ SERVICE = Path(__file__).parents[1] / "service" / "plotsignal"
 LAYERS = """
 arrays cost errors runtime wording
 plot settings
-options scagnostics stats
+options stats
+scagnostics
 networks residuals simulation
 readers
 nulls

@@ -4,8 +4,7 @@ import ctypes
 import math
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 CGROUP = Path("/sys/fs/cgroup")
@@ -23,17 +22,6 @@ def available_cpus(cgroup: Path = CGROUP) -> int:
             if quota > 0:
                 return min(cpus, math.ceil(quota / period))
     return cpus
-
-
-@contextmanager
-def environment_variable(name: str, value: str) -> Iterator[None]:
-    """Set a variable for the length of a block."""
-    before, os.environ[name] = os.environ.get(name), value
-    try:
-        yield
-    finally:
-        del os.environ[name]
-        os.environ.update({} if before is None else {name: before})
 
 
 def scratch_folder() -> Path:

@@ -1,8 +1,10 @@
 """Opens the models and proves that they answer."""
 
 import io
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from multiprocessing import get_context
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -19,10 +21,8 @@ from plotsignal.verdict import classify
 
 def open_models(settings: Settings, threads: int) -> ModelStore:
     """The models, on the device of the settings, after one real inference. Raises `ModelError`."""
-    if settings.device == "auto" and has_cuda_build():
-        with suppress(ModelError):
-            return open_models(settings.model_copy(update={"device": "cuda"}), threads)
-    models = ModelStore(settings.model_dir, threads, "cuda" if settings.device == "cuda" else "cpu")
+    device = choose_device(settings)[0] if settings.device == "auto" else settings.device
+    models = ModelStore(settings.model_dir, threads, device)
     list(models)  # Opens and checks every model.
     try:
         classify(curve(300), Options(), Limits(), models)
@@ -35,9 +35,6 @@ def choose_device(settings: Settings) -> tuple[Device, str]:
     """The device for every worker and, if `auto` found the GPU wanting, why. Raises `ModelError` where `cuda` does."""
     if settings.device == "cpu" or (settings.device == "auto" and not has_cuda_build()):
         return "cpu", ""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
     # In another process, since one that has touched CUDA cannot hand it on through a fork.
     with ProcessPoolExecutor(1, get_context("fork")) as pool:
         fault = pool.submit(try_cuda, settings).exception()

@@ -1,6 +1,7 @@
 """Model folders: an ONNX file with its manifest, calibration and card, checked and then opened."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from plotsignal.runtime import environment_variable
 from plotsignal.settings import BUNDLED
 
 # onnxruntime reports telemetry to Microsoft unless this is set. It reads the variable once, while it is imported.
-with environment_variable("ORT_DISABLE_TELEMETRY", "1"):
-    import onnxruntime
+callers_value, os.environ["ORT_DISABLE_TELEMETRY"] = os.environ.get("ORT_DISABLE_TELEMETRY"), "1"
+import onnxruntime  # noqa: E402
+
+del os.environ["ORT_DISABLE_TELEMETRY"]
+os.environ.update({} if callers_value is None else {"ORT_DISABLE_TELEMETRY": callers_value})
 
 Shape = list[int | None]
 Device = Literal["cpu", "cuda"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from flask import request
-from werkzeug.sansio import multipart
+from werkzeug.formparser import MultiPartParser
 
 from plotsignal.cost import LIGHT_BYTES
 from plotsignal.errors import InputError, Unreadable, Unsupported, Unusable
@@ -126,40 +126,33 @@ def read_body(limits: Limits) -> bytes:
     return data
 
 
+class FormParser(MultiPartParser):
+    def get_part_charset(self, headers: object) -> str:
+        """Latin-1 keeps every byte of a table or image that came as a text field."""
+        return "latin-1"
+
+
 def read_parts(data: bytes) -> tuple[dict[str, bytes], dict[str, str]]:
     """The data parts and the options of a multipart body. All stays in memory: the file system may be read-only."""
-    parts = split_parts(data)
-    uploads = [name for name, is_file, _ in parts if is_file and name != "reference"]
-    if len(uploads) == 1 and all(name != "file" for name, _, _ in parts):
-        parts = [("file" if name == uploads[0] else name, is_file, content) for name, is_file, content in parts]
-    names = [name for name, _, _ in parts]
+    parser = FormParser(lambda *_, **__: io.BytesIO(), buffer_size=CHUNK_BYTES, max_form_parts=MAX_PARTS)
+    try:
+        if not (boundary := request.mimetype_params.get("boundary")):
+            raise ValueError("its Content-Type names no boundary")
+        form, uploads = parser.parse(io.BytesIO(data), boundary.encode(), len(data))
+    except ValueError as error:
+        raise Unreadable(
+            "invalid_multipart", f"The form cannot be read: {error}. Let the client set the Content-Type itself."
+        ) from error
+    if "file" not in form and len(others := [name for name in uploads if name != "reference"]) == 1:
+        uploads.setlist("file", uploads.poplist(others[0]))
+    parts = [(name or "", upload.stream.getvalue()) for name, upload in uploads.items(multi=True)]  # type: ignore[attr-defined]
+    parts += [(name or "", text.encode("latin-1")) for name, text in form.items(multi=True)]
+    names = [name for name, _ in parts]
     if names.count("file") != 1 or names.count("reference") > 1:
         raise Unreadable(
             "invalid_multipart",
             f"The form's parts are {listed(names)}. Send one called 'file', as in `-F file=@data.csv`, "
             "and at most one called 'reference'.",
         )
-    files = {name: content for name, _, content in parts if name in DATA_PARTS}
-    form = ((name, content.decode(errors="replace")) for name, _, content in parts if name not in DATA_PARTS)
-    return files, single_values(form)
-
-
-def split_parts(data: bytes) -> list[tuple[str, bool, bytes]]:
-    """Each part's name, whether it came as a file, and its content."""
-    parts: list[tuple[multipart.Field | multipart.File, io.BytesIO]] = []
-    try:
-        if not (boundary := request.mimetype_params.get("boundary")):
-            raise ValueError("its Content-Type names no boundary")
-        decoder = multipart.MultipartDecoder(boundary.encode(), 4 * CHUNK_BYTES, max_parts=MAX_PARTS)
-        for start in range(0, len(data) + CHUNK_BYTES, CHUNK_BYTES):
-            decoder.receive_data(data[start : start + CHUNK_BYTES] or None)
-            while not isinstance(event := decoder.next_event(), multipart.NeedData | multipart.Epilogue):
-                if isinstance(event, multipart.Field | multipart.File):
-                    parts.append((event, io.BytesIO()))
-                elif isinstance(event, multipart.Data):
-                    parts[-1][1].write(event.data)
-    except ValueError as error:
-        raise Unreadable(
-            "invalid_multipart", f"The form cannot be read: {error}. Let the client set the Content-Type itself."
-        ) from error
-    return [(part.name or "", isinstance(part, multipart.File), content.getvalue()) for part, content in parts]
+    options = ((name, content.decode(errors="replace")) for name, content in parts if name not in DATA_PARTS)
+    return {name: content for name, content in parts if name in DATA_PARTS}, single_values(options)

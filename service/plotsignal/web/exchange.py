@@ -8,14 +8,10 @@ from dataclasses import dataclass, field
 from plotsignal.answers import Answer
 
 
-def new_request_id() -> str:
-    # gunicorn seeds each worker's generator anew.
-    return f"{random.getrandbits(96):024x}"
-
-
 @dataclass(slots=True)
 class Exchange:
-    request_id: str = field(default_factory=new_request_id)
+    #: Python seeds the generator anew in each forked worker.
+    request_id: str = field(default_factory=lambda: f"{random.getrandbits(96):024x}")
     started: float = field(default_factory=time.perf_counter)
     #: The pattern of the route, never the path that the caller wrote.
     route: str = "none"

@@ -1,5 +1,6 @@
 """Exports the routes' operations and pydantic schemas as OpenAPI 3.1."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -85,13 +86,9 @@ def export(operations: Sequence[Operation]) -> str:
 
     token = {"type": "http", "scheme": "bearer", "description": "Needed where PLOTSIGNAL_TOKEN is set."}
     components = {"securitySchemes": {"token": token}, "responses": responses, "schemas": definitions["$defs"]}
-
-    class Dumper(yaml.SafeDumper):
-        def ignore_aliases(self, data: Any) -> bool:
-            return True
-
     document = {"openapi": "3.1.0", "info": INFO, "paths": paths, "components": components}
-    return yaml.dump(document, Dumper=Dumper, sort_keys=False, width=120)
+    # Through JSON, so that no object is shared and written as a YAML alias.
+    return yaml.safe_dump(json.loads(json.dumps(document)), sort_keys=False, width=120)
 
 
 def errors(operation: Operation) -> list[int]:

@@ -25,10 +25,6 @@ class Problem(BaseModel):
     code: str = Field(description="A stable name for programs, such as `too_few_points`.")
     detail: str = Field(description="What arrived, and what to change.")
 
-    @classmethod
-    def of(cls, status: int, code: str, detail: str) -> "Problem":
-        return cls(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
-
 
 class ProtocolError(BaseModel):
     """Why there is no answer, in the Open Inference Protocol."""
@@ -40,7 +36,8 @@ def render(status: int, code: str, detail: str, protocol: bool) -> tuple[bytes, 
     """The body and the headers."""
     # A detail may quote half of a surrogate pair, which has no UTF-8.
     detail = detail.encode(errors="backslashreplace").decode()
-    error = ProtocolError(error=f"{code}: {detail}") if protocol else Problem.of(status, code, detail)
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
+    error = ProtocolError(error=f"{code}: {detail}") if protocol else problem
     headers = {"Content-Type": "application/json" if protocol else MEDIA_TYPE, **HEADERS.get(status, {})}
     return f"{error.model_dump_json()}\n".encode(), headers
 

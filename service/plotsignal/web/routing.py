@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, current_app
 from pydantic import BaseModel
 
+from plotsignal.api import Classifier
 from plotsignal.web.admission import Busy
 from plotsignal.web.exchange import current
 from plotsignal.web.problems import problem
@@ -65,6 +66,11 @@ class Routes:
         return declare
 
 
-def json_response(model: BaseModel, status: int = 200, content_type: str = "application/json") -> Response:
+def context() -> Classifier:
+    """What the routes of one application share."""
+    return current_app.extensions["plotsignal"]
+
+
+def json_response(model: BaseModel) -> Response:
     # The line break keeps a shell's prompt off the end of curl's output.
-    return Response(model.model_dump_json() + "\n", status, content_type=content_type)
+    return Response(model.model_dump_json() + "\n", content_type="application/json")

@@ -7,10 +7,9 @@ from plotsignal.options import Options
 from plotsignal.render.options import MEDIA_TYPES, PictureOptions
 from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.web.bodies import read_request
-from plotsignal.web.context import context
 from plotsignal.web.metrics import note_answers
 from plotsignal.web.plot_bodies import BATCH_BODY, PICTURE, PLOT_BODY
-from plotsignal.web.routing import Routes
+from plotsignal.web.routing import Routes, context
 
 routes = Routes("plots")
 

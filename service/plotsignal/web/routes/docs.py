@@ -1,13 +1,11 @@
 """`/docs`: Swagger UI over `/openapi.yaml`, from the files that flask-swagger-ui bundles."""
 
-from importlib.util import find_spec
-from pathlib import Path
+from importlib.resources import files
 
-from flask import Blueprint, Response, abort, send_from_directory
+from flask import Blueprint, Response
 
-blueprint = Blueprint("docs", __name__)
+blueprint = Blueprint("docs", __name__, str(files("flask_swagger_ui") / "dist"), static_url_path="/docs")
 
-ASSETS = ("swagger-ui.css", "swagger-ui-bundle.js", "favicon-32x32.png")
 # The addresses are relative, so the page also works under a proxy's prefix.
 PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -26,11 +24,3 @@ POLICY = "default-src 'self' 'unsafe-inline' data: blob:"
 @blueprint.get("/docs")
 def page() -> Response:
     return Response(PAGE, headers={"Content-Security-Policy": POLICY}, mimetype="text/html")
-
-
-@blueprint.get("/docs/<name>")
-def asset(name: str) -> Response:
-    package = find_spec("flask_swagger_ui")
-    if name not in ASSETS or not package or not package.origin:
-        abort(404)
-    return send_from_directory(Path(package.origin).with_name("dist"), name)

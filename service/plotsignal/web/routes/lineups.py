@@ -20,9 +20,8 @@ from plotsignal.lineups.schemas import (
 )
 from plotsignal.render.options import MEDIA_TYPES
 from plotsignal.web.bodies import read_request
-from plotsignal.web.context import context
 from plotsignal.web.plot_bodies import PICTURE, PLOT_BODY
-from plotsignal.web.routing import Routes
+from plotsignal.web.routing import Routes, context
 
 routes = Routes("lineups")
 

@@ -9,12 +9,11 @@ from plotsignal.errors import InputError
 from plotsignal.options import Extra, Options
 from plotsignal.readers.roles import SPELLINGS
 from plotsignal.web.bodies import read_body, read_options, read_query
-from plotsignal.web.context import context
 from plotsignal.web.metrics import note_answers
 from plotsignal.web.openapi import INFO
 from plotsignal.web.outputs import MODEL_NAME, OUTPUTS, InferenceResponse, check_outputs, respond
 from plotsignal.web.plot_bodies import FILE
-from plotsignal.web.routing import Routes
+from plotsignal.web.routing import Routes, context
 from plotsignal.web.tensors import HEADER_LENGTH, Datatype, InferenceRequest, read_tensors
 from plotsignal.wording import quoted
 

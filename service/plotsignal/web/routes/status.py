@@ -6,9 +6,8 @@ from flask import Response
 from pydantic import BaseModel
 
 from plotsignal.answers import Deployment
-from plotsignal.web.context import context
 from plotsignal.web.metrics import app_metrics
-from plotsignal.web.routing import Routes
+from plotsignal.web.routing import Routes, context
 
 routes = Routes("status")
 
