@@ -59,18 +59,13 @@ Schema = TypeVar("Schema", bound=BaseModel)
 
 def parse_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
     """Validate the options that came by several ways, such as the query and the body. They may not disagree."""
-    if len(given := [source for source in sources if source]) > 1:
-        merged = validate(schema, {name: value for source in given for name, value in source.items()})
-        other_way = validate(schema, {name: value for source in reversed(given) for name, value in source.items()})
-        for name, value in merged:
-            if value != getattr(other_way, name):
-                raise Unusable(
-                    "conflicting_options",
-                    f"The option '{name}' is given twice, as {quoted(getattr(other_way, name))} and {quoted(value)}. "
-                    "Keep one.",
-                )
-        return merged
-    return validate(schema, given[0] if given else {})
+    merged = validate(schema, dict(item for source in reversed(sources) for item in source.items()))
+    if sum(map(bool, sources)) > 1:
+        for name, value in validate(schema, dict(item for source in sources for item in source.items())):
+            if value != getattr(merged, name):
+                both = f"{quoted(getattr(merged, name))} and {quoted(value)}"
+                raise Unusable("conflicting_options", f"The option '{name}' is given twice, as {both}. Keep one.")
+    return merged
 
 
 def validate(schema: type[Schema], values: Mapping[str, Any]) -> Schema:
@@ -81,10 +76,15 @@ def validate(schema: type[Schema], values: Mapping[str, Any]) -> Schema:
                 "unknown_option", f"{quoted(name)} is not an option. The options are {', '.join(schema.model_fields)}."
             )
     try:
-        return schema.model_validate(values)
+        options = schema.model_validate(values)
     except ValidationError as error:
         fault = error.errors(include_url=False, include_context=False)[0]
         place = ".".join(map(str, fault["loc"]))
         found = "is missing" if fault["type"] == "missing" else f"cannot be {quoted(fault['input'])}"
         subject = f"The option '{place}' {found}. " if place else ""
         raise Unusable("invalid_option", f"{subject}{fault['msg']}.") from error
+    # pydantic takes `false` for the number 0.
+    for name, value in values.items():
+        if isinstance(value, bool) and not isinstance(getattr(options, name), bool):
+            raise Unusable("invalid_option", f"The option '{name}' cannot be {str(value).lower()}. Give a number.")
+    return options

@@ -126,4 +126,8 @@ def test_the_wheel_serves_from_outside_the_checkout(tmp_path, monkeypatch):
     paths = subprocess.run(where, cwd=tmp_path, capture_output=True, check=True).stdout.split()
     assert all(Path(os.fsdecode(path)).is_relative_to(site) for path in paths)
     with serve([site / "bin" / "plotsignal"], cwd=tmp_path) as server:
-        assert curl(f"{server.url}/v1/classify", "--data-binary", f"@{EXAMPLE}")[1]["verdict"] == "signal"
+        served = curl(f"{server.url}/v1/classify", "--data-binary", f"@{EXAMPLE}")[1]
+    script = f"import plotsignal; print(plotsignal.classify({str(EXAMPLE)!r}).model_dump_json())"
+    called = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True).stdout
+    assert (served["verdict"], json.loads(called)) == ("signal", served)
+    assert {path.name for path in site.iterdir() if "." not in path.name} == {"bin", "plotsignal"}

@@ -58,21 +58,11 @@ def distance_products(x: Floats, y: Floats, y_ranks: Ints) -> float:
 
 def stringy(plot: Plot) -> float:
     """The longest path in the scagnostics' spanning tree, over the tree's length (Wilkinson and others 2005)."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import shortest_path
+
     tree = build_geometry(axis_of(plot.x, plot.x_order), axis_of(plot.y, plot.y_order)).peeled.tree
-    neighbours: dict[int, list[tuple[int, float]]] = {}
-    for a, b, squared in tree.tolist():
-        neighbours.setdefault(a, []).append((b, math.sqrt(squared)))
-        neighbours.setdefault(b, []).append((a, math.sqrt(squared)))
-
-    def furthest(start: int) -> tuple[float, int]:
-        distances, waiting = {start: 0.0}, [start]
-        for site in waiting:
-            for other, length in neighbours[site]:
-                if other not in distances:
-                    distances[other] = distances[site] + length
-                    waiting.append(other)
-        return max((distance, site) for site, distance in distances.items())
-
-    # The site that is furthest from any other is an end of the longest path.
-    diameter, _ = furthest(furthest(int(tree[0, 0]))[1])
-    return min(diameter / float(np.sqrt(tree[:, 2]).sum()), 1.0)
+    lengths, sites = np.sqrt(tree[:, 2]), int(tree[:, :2].max()) + 1
+    graph = csr_array((lengths, tuple(tree[:, :2].T.astype(np.int32))), (sites, sites))
+    distances = shortest_path(graph, directed=False)
+    return min(float(distances[np.isfinite(distances)].max() / lengths.sum()), 1.0)

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from plotsignal.errors import InputError, TooLarge, Unusable
 from plotsignal.lineups.build import check_total
 from plotsignal.lineups.schemas import MOST_PANELS, EvaluateOptions
@@ -12,7 +10,7 @@ from plotsignal.options import Options
 from plotsignal.plot import Groups, Plot
 from plotsignal.readers import images
 from plotsignal.readers.documents import Document, json_document, open_table
-from plotsignal.readers.plots import build_plot, check_groups, complete_rows, read_columns, read_plot, with_reference
+from plotsignal.readers.plots import build_plot, complete_rows, present_groups, read_columns, read_plot, with_reference
 from plotsignal.readers.roles import choose_roles
 from plotsignal.readers.tables.table import Column, Table
 from plotsignal.settings import Limits
@@ -41,10 +39,7 @@ def grouped_plot(columns: dict[str, Column], options: Options) -> Plot:
     plot = build_plot(columns, options.kind)
     if "group" not in columns:
         return plot
-    column = columns["group"]
-    present, codes = np.unique(column.values[complete_rows(columns)], return_inverse=True)
-    labels = tuple(column.labels[int(index)] for index in present)
-    check_groups(labels, len(codes), column.name)
+    codes, labels = present_groups(columns["group"], columns["group"].values[complete_rows(columns)])
     if len(labels) == 1:
         raise Unusable("constant_axis", f"Every point is in the group {listed(labels)}. Choose a column that varies.")
     return replace(plot, groups=Groups(codes, labels))

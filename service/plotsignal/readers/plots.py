@@ -15,7 +15,7 @@ from plotsignal.arrays import Bools, Floats
 from plotsignal.errors import InputError, Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
-from plotsignal.plot import X_ROLES, Kind, Plot
+from plotsignal.plot import X_ROLES, Groups, Kind, Plot
 from plotsignal.readers import images
 from plotsignal.readers.documents import Document, open_table
 from plotsignal.readers.roles import SPELLINGS, Roles, choose_roles
@@ -114,9 +114,8 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     along = next(role for role in X_ROLES if role in values)
     x, x_type, labels = values[along], columns[along].type, columns[along].labels
     if x_type == "group":
-        present, indices = np.unique(x, return_inverse=True)
-        x, labels = indices.astype(np.float64), tuple(labels[int(index)] for index in present)
-        check_groups(labels, len(x), names[along])
+        codes, labels = present_groups(columns[along], x)
+        x = codes.astype(np.float64)
     elif kind == "residual" and "y" in values and x_type == "number":
         # Points that are declared to be a residual plot are residuals against fitted values.
         fitted = x
@@ -143,14 +142,17 @@ def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> F
     return residuals
 
 
-def check_groups(labels: tuple[str, ...], points: int, name: str) -> None:
+def present_groups(column: Column, values: Floats) -> Groups:
     """Labels that hardly repeat are names, or values in an unknown notation, and would always be judged null."""
+    present, codes = np.unique(values, return_inverse=True)
+    labels, points, name = tuple(column.labels[int(index)] for index in present), len(codes), column.name
     if len(labels) > max(2, points * 2 / 3):
         raise Unusable(
             "too_many_groups",
             f"Column {quoted(name)} holds no numbers or dates, and its {len(labels):,} labels in {points:,} rows, "
             f"such as {listed(labels[:3])}, are too many to be groups. Send plain numbers or ISO dates.",
         )
+    return Groups(codes, labels)
 
 
 def with_reference(plot: Plot, reference: Plot) -> Plot:

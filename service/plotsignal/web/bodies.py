@@ -55,12 +55,7 @@ def read_query() -> dict[str, str]:
 def read_options(schema: type[Schema], *sources: Mapping[str, Any]) -> Schema:
     for source in sources:
         note_monitor(source)
-    options = parse_options(schema, *sources)
-    # pydantic takes `false` for the number 0.
-    for name, value in (item for source in sources for item in source.items()):
-        if isinstance(value, bool) and not isinstance(getattr(options, name), bool):
-            raise Unusable("invalid_option", f"The option '{name}' cannot be {str(value).lower()}. Give a number.")
-    return options
+    return parse_options(schema, *sources)
 
 
 def check_monitor(document: Document) -> Document:
