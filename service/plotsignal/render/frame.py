@@ -32,19 +32,20 @@ class Scale:
     is_time: bool = False
     #: With labels, values are their indices.
     labels: tuple[str, ...] = ()
+    #: An image's pixels are no values to read off.
+    is_pixels: bool = False
 
     def shares(self, values: Floats | float) -> Floats:
         """How far along the axis the values lie. Scaled first by a power of two, so that no range overflows."""
         if self.labels:
             return (np.asarray(values) + 0.5) / len(self.labels)
         unit = unit_of(np.array([self.low, self.high]))
-        if self.low == self.high:
-            return np.full(np.shape(values), 0.5)
-        return PADDING + (1 - 2 * PADDING) * (np.divide(values, unit) - self.low / unit) / (
-            self.high / unit - self.low / unit
-        )
+        low, span = self.low / unit, self.high / unit - self.low / unit
+        return (PADDING if span else 0.5) + (np.divide(values, unit) - low) * ((1 - 2 * PADDING) / (span or 1))
 
     def ticks(self, most: int) -> Ticks:
+        if self.is_pixels:
+            return []
         if self.labels:
             return [(k, self.labels[k]) for k in range(0, len(self.labels), math.ceil(len(self.labels) / (3 * most)))]
         if self.is_time and DATES[0] < self.low < self.high - 1 < DATES[1]:
@@ -57,7 +58,10 @@ def scales_of(plots: Sequence[Plot], with_zero: bool) -> tuple[Scale, Scale]:
     plots = [*plots, *(plot.reference for plot in plots if plot.reference)]
     x = [float(end) for plot in plots for end in (plot.x.min(), plot.x.max())]
     y = [float(end) for plot in plots for end in (plot.y.min(), plot.y.max())] + [0.0] * with_zero
-    return Scale(min(x), max(x), plots[0].x_type == "time", plots[0].labels), Scale(min(y), max(y))
+    first, is_pixels = plots[0], plots[0].source == "image"
+    return Scale(min(x), max(x), first.x_type == "time", first.labels, is_pixels), Scale(
+        min(y), max(y), is_pixels=is_pixels
+    )
 
 
 def number_ticks(low: float, high: float, most: int) -> Ticks:
@@ -100,18 +104,28 @@ class Frame:
 
     def x_ticks(self) -> Ticks:
         """As many as their labels leave room for."""
-        ticks = self.x.ticks(most := int(self.box.width / 100))
+        ticks = self.x.ticks(max(int(self.box.width / 100), 3))
         if self.x.labels:
             return [(value, fitted(label, 12, self.box.width / len(ticks) - 4)) for value, label in ticks]
-        widest = max(text_width(label, 12) for _, label in ticks)
-        return ticks if widest < 80 else self.x.ticks(max(min(most, int(self.box.width / widest / 1.6)), 2))
+        widest = max((text_width(label, 12) for _, label in ticks), default=0)
+        gap = np.diff(self.across(np.array([at for at, _ in ticks]))).min(initial=np.inf)
+        return ticks[:: math.ceil((widest + 10) / max(gap, 1)) or 1]
 
 
-def draw_axes(canvas: Canvas, frame: Frame, x_ticks: Ticks, y_ticks: Ticks, x_title: str, y_title: str) -> None:
-    box = frame.box
-    uprights = [line([float(frame.across(at))] * 2, [box.top, box.bottom]) for at, _ in x_ticks if not frame.x.labels]
+def draw_axes(canvas: Canvas, area: Box, x: Scale, y: Scale, x_title: str, y_title: str, margin: float = 0) -> Frame:
+    """The grid, ticks and titles of a frame that fills the area. At least `margin` is left beside it for y's labels."""
+    top, bottom = area.top + 22, area.bottom - (48 if x_title else 26)
+    y_ticks = y.ticks(max(round((bottom - top) / 70), 3))
+    left = area.left + max(margin, 34 + round(max((text_width(label, 12) for _, label in y_ticks), default=0)))
+    frame = Frame(box := Box(left, top, area.right - 14, bottom), x, y)
+    x_ticks = frame.x_ticks()
+    uprights = [line([float(frame.across(at))] * 2, [top, bottom]) for at, _ in x_ticks if not x.labels]
     canvas.add(Paths(uprights + [frame.level(at) for at, _ in y_ticks], GRID), Paths([box.outline[2:]], FAINT))
-    canvas.add(*(Text(text, float(frame.across(at)), box.bottom + 19, anchor="middle") for at, text in x_ticks))
-    canvas.add(*(Text(text, box.left - 8, float(frame.up(at)) + 4, anchor="end") for at, text in y_ticks))
-    canvas.add(Text(fitted(x_title, 13, box.width), box.left + box.width / 2, box.bottom + 43, 13, INK, "middle"))
-    canvas.add(Text(fitted(y_title, 13, box.height), 28, box.top + box.height / 2, 13, INK, "middle", turned=True))
+    for at, text in x_ticks:
+        middle = min(float(frame.across(at)), area.right - text_width(text, 12) / 2)
+        canvas.add(Text(text, middle, bottom + 19, anchor="middle"))
+    canvas.add(*(Text(text, left - 8, float(frame.up(at)) + 4, anchor="end") for at, text in y_ticks))
+    canvas.add(Text(fitted(x_title, 13, box.width), left + box.width / 2, bottom + 43, 13, INK, "middle"))
+    y_title = fitted(y_title, 13, area.height - 26)
+    canvas.add(Text(y_title, area.left + 14, top + box.height / 2, 13, INK, "middle", turned=True))
+    return frame

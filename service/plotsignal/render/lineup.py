@@ -1,15 +1,18 @@
 """A lineup's picture: numbered panels on shared scales, with no axes or names that could hint at the data."""
 
+import io
 import math
 from collections.abc import Sequence
+
+from PIL import Image
 
 from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render import dots
 from plotsignal.render.canvas import GROUP_COLOURS, INK, Box, Canvas, Dots, Paths, Text, fitted, line
+from plotsignal.render.chart import DESIGNS
 from plotsignal.render.frame import Frame, scales_of
 from plotsignal.render.options import Design, Format
-from plotsignal.render.picture import DESIGNS
 from plotsignal.render.views import View, as_drawn, choose_design
 
 SIDE, STRIP, GAP = 228, 20, 8
@@ -24,14 +27,9 @@ def draw_lineup(plots: Sequence[Plot], null: Null, asked: Design | None, format:
     plots = [as_drawn(plot, design) for plot in plots]
     has_zero = plots[0].kind == "residual" and plots[0].source == "points"
     scales = scales_of(plots, has_zero)
-    columns = math.ceil(math.sqrt(len(plots)))
-    canvas = Canvas(columns * (SIDE + GAP) + GAP, math.ceil(len(plots) / columns) * (SIDE + STRIP + GAP) + GAP)
-    views = []
-    for index, plot in enumerate(plots):
-        left, top = GAP + index % columns * (SIDE + GAP), GAP + index // columns * (SIDE + STRIP + GAP)
-        box = Box(left, top + STRIP, left + SIDE, top + STRIP + SIDE)
-        views.append(View(plot, Frame(box, *scales), null, is_small=True))
-    boxes = [view.frame.box for view in views]
+    boxes = panel_boxes(len(plots))
+    canvas = Canvas(int(max(box.right for box in boxes)) + GAP, int(boxes[-1].bottom) + GAP)
+    views = [View(plot, Frame(box, *scales), null, is_small=True) for plot, box in zip(plots, boxes, strict=True)]
     strips = [box._replace(top=box.top - STRIP, bottom=box.top).outline for box in boxes]
     canvas.add(Paths(strips, fill=STRIP_COLOUR), Paths([box.outline for box in boxes], BORDER))
     canvas.add(*(Text(str(k), box.left + SIDE / 2, box.top - 5, 13, INK, "middle") for k, box in enumerate(boxes, 1)))
@@ -46,6 +44,22 @@ def draw_lineup(plots: Sequence[Plot], null: Null, asked: Design | None, format:
     if plots[0].groups:
         draw_legend(canvas, plots[0].groups.labels)
     return canvas.encode(format)
+
+
+def panel_boxes(count: int) -> list[Box]:
+    places = (divmod(index, math.ceil(math.sqrt(count))) for index in range(count))
+    corners = ((GAP + column * (SIDE + GAP), GAP + STRIP + row * (SIDE + STRIP + GAP)) for row, column in places)
+    return [Box(left, top, left + SIDE, top + SIDE) for left, top in corners]
+
+
+def cut_into_panels(png: bytes, count: int) -> list[bytes]:
+    """A PNG of each panel of a lineup's picture, without its number or border."""
+    image, files = Image.open(io.BytesIO(png)), []
+    for box in panel_boxes(count):
+        panel = image.crop((box.left + 1, box.top + 1, box.right - 1, box.bottom - 1))
+        panel.quantize(64, dither=Image.Dither.NONE).save(file := io.BytesIO(), "PNG")
+        files.append(file.getvalue())
+    return files
 
 
 def draw_legend(canvas: Canvas, labels: Sequence[str]) -> None:
