@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from plotsignal.errors import Unusable
-from plotsignal.plot import Judge, Kind
+from plotsignal.plot import FamilyName, Judge, Kind, LinkName
 from plotsignal.wording import quoted
 
 Extra = Literal["shape", "forest", "points", "diagnostics"]
@@ -35,6 +35,12 @@ class Options(BaseModel):
     unit: str | None = Field(
         default=None, description="A column, such as customer or day, whose rows are not independent."
     )
+    weights: str | None = Field(None, description="A column of precisions or exposures. R's is found by its name.")
+    trials: Annotated[Annotated[int, Field(ge=1, le=10**9)] | str, Field(union_mode="left_to_right")] | None = Field(
+        None, description="A binomial response's number of trials, or their column."
+    )
+    family: FamilyName | None = Field(None, description="The distribution that the model claims, if not recognised.")
+    link: LinkName | None = Field(None, description="The scale of `fitted`, if not recognised.")
     decimal: DecimalMark | None = Field(
         default=None, description="The decimal mark, where the table itself leaves it open."
     )

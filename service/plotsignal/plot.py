@@ -10,9 +10,16 @@ from plotsignal.arrays import Floats, Ints
 
 Kind = Literal["scatter", "residual", "qq"]
 Judge = Literal["distribution", "mean", "quantile"]
-Pattern = Literal["none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other"]
-#: `lattice` is a rating or a small count.
-Response = Literal["binary", "lattice", "continuous"]
+Pattern = Literal[
+    "none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other",
+    "outliers", "dispersion", "zeros",
+]  # fmt: skip
+LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "inverse"]
+FamilyName = Literal[
+    "gaussian", "binomial", "poisson", "negative_binomial", "gamma", "tweedie", "quasipoisson", "quasibinomial"
+]
+#: `lattice` is a rating or a count. `piled` is a share or an amount that can sit at the very end of its scale.
+Response = Literal["binary", "lattice", "piled", "continuous"]
 
 #: The first of these roles that has a column is drawn along x.
 X_ROLES = ("x", "y_pred", "fitted")
@@ -66,6 +73,13 @@ class Plot:
     labels: tuple[str, ...] = ()
     #: For each point, the index of its unit. Rows of one unit are not independent of each other.
     units: Ints | None = None
+    #: Precisions or exposures, and a binomial response's trials. Both are positive.
+    weights: Floats | None = None
+    trials: Floats | None = None
+    #: Responses simulated from the model, with a row for each point.
+    simulations: Floats | None = None
+    #: Other columns of the model's export that help to recognise it, by role. They may hold NaN.
+    bookkeeping: dict[str, Floats] = field(default_factory=dict)
     #: What colours the points of a lineup.
     groups: Groups | None = None
     #: The model's good days. Only change from them is signal.
@@ -107,6 +121,10 @@ class Plot:
             y=self.y[points],
             fitted=None if self.fitted is None else self.fitted[points],
             units=None if self.units is None else self.units[points],
+            weights=None if self.weights is None else self.weights[points],
+            trials=None if self.trials is None else self.trials[points],
+            simulations=None if self.simulations is None else self.simulations[points],
+            bookkeeping={role: values[points] for role, values in self.bookkeeping.items()},
             groups=self.groups and self.groups._replace(codes=self.groups.codes[points]),
             reading=self.reading and replace(self.reading, doubt=self.reading.doubt[points]),
             rows=points if self.rows is None else self.rows[points],

@@ -18,6 +18,7 @@ from plotsignal.options import Options
 from plotsignal.plot import X_ROLES, Groups, Kind, Plot
 from plotsignal.readers import images
 from plotsignal.readers.documents import Document, open_table
+from plotsignal.readers.model_columns import counted, is_bookkeeping, is_reported, model_fields, simulations_of
 from plotsignal.readers.roles import SPELLINGS, Roles, choose_roles
 from plotsignal.readers.tables.table import Column, Table
 from plotsignal.settings import Limits
@@ -30,7 +31,11 @@ Columns = Mapping[str, Column]
 
 def read_plot(document: Document, options: Options, limits: Limits, models: ModelStore) -> Plot:
     if document.format == "image":
-        if asked := [name for name in (*SPELLINGS, "unit") if getattr(options, name) is not None]:
+        if asked := [
+            name
+            for name in (*SPELLINGS, "unit", "weights", "trials", "family", "link")
+            if getattr(options, name) is not None
+        ]:
             raise Unusable("conflicting_options", f"An image has no columns. Leave out {', '.join(asked)}.")
         if document.reference:
             raise Unusable("table_required", "An image cannot be held against a reference. Send both as tables.")
@@ -56,7 +61,8 @@ def in_reference() -> Iterator[None]:
 
 
 def same_roles(reference: Table, roles: Roles) -> Roles:
-    return {role: reference.resolve(name, role) for role, name in roles.items()}
+    wanted = {role: name for role, name in roles.items() if is_reported(role) or reference.find(name)}
+    return {role: reference.resolve(name, role) for role, name in wanted.items()}
 
 
 def tables_plot(table: Table, reference: Table | None, options: Options) -> Plot:
@@ -89,12 +95,15 @@ def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
             "predicted probabilities of one class (predict_proba), with y_true as 1 for that class and 0 for the rest.",
         )
     readers = {"x": table.axis, "unit": table.labels}
-    return {role: readers.get(role, table.numbers)(name) for role, name in roles.items()}
+    columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items()}
+    for role in {"weights", "trials"} & roles.keys():
+        columns[role] = replace(columns[role], values=counted(role, roles[role], columns[role].values))
+    return columns
 
 
 def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     """The plot of the rows that have every value."""
-    names = {role: column.name for role, column in columns.items()}
+    names = {role: column.name for role, column in columns.items() if is_reported(role)}
     values = {role: column.values for role, column in columns.items()}
     complete = complete_rows(columns)
     dropped = len(complete) - int(np.count_nonzero(complete))
@@ -103,6 +112,14 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
         values = {role: column[complete] for role, column in values.items()}
         rows = np.flatnonzero(complete) if rows is None else rows[complete]
 
+    if (simulations := simulations_of(values)) is not None and "y_true" in values and "y_pred" not in values:
+        # With the response among them, no column is nearer to the mean than another.
+        share = 1 / (simulations.shape[1] + 1)
+        values["y_pred"], names["y_pred"] = (
+            (simulations * share).sum(axis=1) + values["y_true"] * share,
+            "simulated mean",
+        )
+        columns = {**columns, "y_pred": columns["y_true"]}
     fitted = values.get("y_pred", values.get("fitted"))
     y = difference(values, names, complete) if "y_true" in values else values.get("residuals", values.get("y"))
     assert y is not None
@@ -120,13 +137,15 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
         # Points that are declared to be a residual plot are residuals against fitted values.
         fitted = x
     fitted = fitted if kind == "residual" else None
+    model = model_fields(values) | {"simulations": None if fitted is None else simulations}
     return Plot(
-        x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped, rows=rows
-    )
+        x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped, rows=rows,
+        **model,
+    )  # fmt: skip
 
 
 def complete_rows(columns: Columns) -> Bools:
-    return reduce(np.logical_and, (np.isfinite(column.values) for column in columns.values()))
+    return reduce(np.logical_and, (np.isfinite(columns[role].values) for role in columns if not is_bookkeeping(role)))
 
 
 def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> Floats:

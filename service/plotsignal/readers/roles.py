@@ -6,6 +6,7 @@ from typing import NoReturn
 
 from plotsignal.errors import Unusable
 from plotsignal.options import Options
+from plotsignal.readers.model_columns import bookkeeping_roles, declared_roles
 from plotsignal.readers.tables.table import Table
 from plotsignal.wording import listed
 
@@ -57,7 +58,17 @@ def choose_roles(table: Table, options: Options, taken: Roles | None = None) -> 
             "Use x and y, or fitted and residuals, or y_true and y_pred; x may join either of the last two.",
         )
     unit = {} if options.unit is None else {"unit": table.resolve(options.unit, "unit")}
-    return choose_plot(table, named | unit | (taken or {}), pairs or PAIRS, options) | unit
+    model = declared_roles(table, options)
+    others = named | unit | model | (taken or {})
+    if "sim_1" in model and not {*named} - {"x", "y_true"} and not table.find(*LOOSE_SPELLINGS["y_pred"]):
+        # The simulations' mean stands in for the predictions.
+        for name in [named["y_true"]] if "y_true" in named else table.find(*LOOSE_SPELLINGS["y_true"]):
+            return named | {"y_true": name} | unit | model
+    roles = choose_plot(table, others, pairs or PAIRS, options) | unit
+    if options.kind not in (None, "residual") or ("y" in roles and options.kind is None):
+        return roles
+    free = [name for name in table.names if not is_row_names(name)]
+    return roles | model | bookkeeping_roles(table, roles | model, options, free)
 
 
 def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], options: Options) -> Roles:
