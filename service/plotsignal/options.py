@@ -41,6 +41,7 @@ class Options(BaseModel):
     )
     family: FamilyName | None = Field(None, description="The distribution that the model claims, if not recognised.")
     link: LinkName | None = Field(None, description="The scale of `fitted`, if not recognised.")
+    sheet: str | None = Field(default=None, description="The sheet of a workbook, if not the first with a table.")
     decimal: DecimalMark | None = Field(
         default=None, description="The decimal mark, where the table itself leaves it open."
     )

@@ -1,9 +1,15 @@
+import csv
 import gzip
 import io
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from plotsignal.errors import TooLarge
+from plotsignal.options import Options
+from plotsignal.readers.documents import open_table, read_document
+from plotsignal.settings import Limits
 
 X = [1.0, 2.5, 1234.5, -4.25, 0.125, 6.0, 7.5, 18000.0]
 Y = [0.5, -1200.0, 3.0, 4.75, 5.5, 0.001, 70.0, 8.25]
@@ -51,11 +57,6 @@ SAME_POINTS = {
     "accounting": "x\ty\n" + lines("{x}\t{y}", lambda v: f"${v:,}" if v > 0 else f"(${-v:,})"),
     "percent": "x,y\n" + lines(number=lambda v: f"{100 * v:g}%"),
     "excel's sep line": "sep=;\nx;y\n" + lines("{x};{y}"),
-    "title": "Results, 2024\n\n" + CLEAN,
-    "title with a comma, other names": "Cars, by year\nweight,mpg\n" + lines(),
-    "padded title and facts": "Report,,\nRows,8,\n,,\nname,a,b\n" + lines("n{i},{x},{y}"),
-    "title, no header": "My points\n" + lines(),
-    "comments": "# made by hand\n" * 60 + CLEAN,
     "no header": lines(),
     "empty rows": "\n\nx,y\n\n" + lines(end="\n,\n\n"),
     "trailing separators": "x,y\n" + lines("{x},{y},"),
@@ -77,6 +78,16 @@ SAME_POINTS = {
     "line breaks in the header": '"Weight\n(kg)","Miles per\ngallon"\n' + lines(),
     "inch marks": "x,size,y\n" + lines('{x},{i}" nail,{y}'),
     "a row that starts like zlib": "term,x,y\n" + lines("x^{i},{x},{y}"),
+    "quotes escaped by a backslash": "note,x,y\n" + lines('"{i}\\", or \\"more\\"",{x},{y}'),
+    "a backslash before a closing quote": "path,x,y\n" + lines('"C:\\{i}\\",{x},{y}'),
+    "quotes left undoubled": "note,x,y\n" + lines('"she said "no" to it, twice",{x},{y}'),
+    "a quoted word first": "note,x,y,more\n" + lines('"Great" product,{x},{y},"a,b"'),
+    "a quote that is never closed": "x,y,note\n" + lines("{x},{y},a").replace("a", '"a', 1),
+    "inch marks among quoted cells": "size,x,note,y\n" + lines('{i}" nail,{x},"a, b",{y}'),
+    "colours first, no header": lines("#ff000{i},{x},{y}"),
+    "some colours first, no header": lines("#ff0000,{x},{y}").replace("#ff0000", "blue").replace("blue", "#f00", 3),
+    "a column called #": "#,x,y\n" + lines("#{i},{x},{y}"),
+    "pandas index, reset": "index,a,b\n" + lines("{i},{x},{y}"),
     "a name in brackets": "[kg],[m]\n" + lines(),
 }
 
@@ -88,6 +99,134 @@ def test_gives_the_clean_points(read, name):
     assert plot.y.tolist() == pytest.approx(Y, rel=1e-15)
     assert (plot.dropped, plot.warnings) == (0, ())
     assert plot.x.flags.writeable and plot.x.flags.c_contiguous
+
+
+SKIPPED = {
+    "title": ("Results, 2024\n\n" + CLEAN, 1),
+    "title with a comma, other names": ("Cars, by year\nweight,mpg\n" + lines(), 1),
+    "padded title and facts": ("Report,,\nRows,8,\n,,\nname,a,b\n" + lines("n{i},{x},{y}"), 2),
+    "title, no header": ("My points\n" + lines(), 1),
+    "comments": ("# made by hand\n" * 60 + CLEAN, 60),
+    "a row that is commented out": ("#5.5,6.5\n" + lines(), 1),
+    "units": ("x,y\nkg,Minuten\n" + lines(), 1),
+    "the header again": (CLEAN.replace("\n6,", "\nx,y\n6,"), 1),
+    "a Markdown table": ("| x | y |\n|---|---|\n" + lines("| {x} | {y} |"), 1),
+    "a total on top": ("name,x,y\nTotal,1,2\n" + lines("n{i},{x},{y}"), 1),
+}
+
+
+@pytest.mark.parametrize("name", SKIPPED)
+def test_skipped_lines_are_counted(read, name):
+    body, count = SKIPPED[name]
+    plot = read(body)
+    assert (plot.x.tolist(), plot.y.tolist(), plot.dropped) == (X, Y, 0)
+    assert [(warning.code, warning.detail.split()[0]) for warning in plot.warnings] == [("lines_skipped", str(count))]
+
+
+@pytest.mark.parametrize(
+    ("head", "columns"),
+    [
+        ("observed,pred\nmin,s", {"y_true": "observed", "y_pred": "pred"}),
+        ("time,speed\ns,m/s", {"x": "time", "y": "speed"}),
+        ("mass,length\n(tons),(yards)", {"x": "mass", "y": "length"}),
+        ("mass,length\nmeasured,measured", {"x": "mass", "y": "length"}),
+        ("car,car\nmass,length", {"x": "mass", "y": "length"}),
+    ],
+)
+def test_of_two_rows_of_words_the_names_are_the_header(read, head, columns):
+    assert read(f"{head}\n{lines()}").columns == columns
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_header"),
+    [
+        ([(191, 408), (270, 602), (235, 608)], True),
+        ([(1, 512), (2, 498), (3, 505)], True),
+        ([(1, 10), (2, 100), (3, 1000)], False),
+        ([(4, 0), (1, 7), (0, 3)], False),
+    ],
+)
+def test_a_first_row_of_0_and_1_among_whole_numbers(read, rows, is_header):
+    assert len(read("0,1\n" + "".join(f"{x},{y}\n" for x, y in rows)).x) == 4 - is_header
+
+
+@pytest.mark.parametrize("row", ["{x}\t{y}\t{note}", "{note}\t{x}\t{y}", "{x}\t{note}\t{y}"])
+@pytest.mark.parametrize("closing", [51, 52, 90])
+def test_two_stray_quotes_swallow_no_rows(read, row, closing):
+    notes = {50: '"Great product', closing: 'size 24"'}
+    rows = [row.format(x=i, y=i % 7, note=notes.get(i, "ok")) for i in range(100)]
+    plot = read("\n".join([row.format(x="x", y="y", note="note"), *rows]))
+    assert plot.x.tolist() == list(range(100))
+    assert [warning.code for warning in plot.warnings] == ["stray_quotes"]
+    assert "line 52" in plot.warnings[0].detail
+
+
+@pytest.mark.parametrize("dialect", [{}, {"doublequote": False, "escapechar": "\\", "quoting": csv.QUOTE_NONNUMERIC}])
+def test_any_text_beside_the_numbers_leaves_them_alone(read, dialect):
+    rng = np.random.default_rng(0)
+    pieces = ['"', ",", ";", "\n", "\r\n", "\\", " ", "#", "word", "word", "12", "é"]
+    for _ in range(60):
+        points, order = rng.normal(size=(30, 2)).tolist(), rng.permutation(3)
+        rows = [["x", "y", "note"], *([x, y, "a" + "".join(rng.choice(pieces, rng.integers(5)))] for x, y in points)]
+        writer = csv.writer(file := io.StringIO(), delimiter=rng.choice(list(",;\t")), **dialect)
+        writer.writerows([row[at] for at in order] for row in rows)
+        plot = read(file.getvalue())
+        assert (np.c_[plot.x, plot.y].tolist(), plot.dropped) == (points, 0), file.getvalue()
+
+
+SALES = [(f"shop {i}", 1000 + 37 * i % 101 + 0.5, 20.25 + i % 7) for i in range(30)]
+_, SUM_X, SUM_Y = (sum(column) if at else 0 for at, column in enumerate(zip(*SALES, strict=True)))
+
+
+def sales(rows, number=str, labelled=True):
+    cells = [("shop", "x", "y"), *((label, number(x), number(y)) for label, x, y in rows)]
+    return "".join(";".join(row[not labelled :]) + "\n" for row in cells)
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        (sales([*SALES, ("Yhteensä", SUM_X, SUM_Y)]), "footer_skipped"),
+        (sales([*SALES, ("", SUM_X, SUM_Y)], german), "footer_skipped"),
+        (sales([*SALES, ("", round(SUM_X), SUM_Y / 30)], labelled=False), "footer_skipped"),
+        (sales([*SALES, ("All", SUM_X / 30, SUM_Y / 30)]), "footer_skipped"),
+        (sales([("Company", SUM_X, SUM_Y), *SALES]), "lines_skipped"),
+    ],
+    ids=["any label", "no label", "no column of labels", "means", "on top"],
+)
+def test_a_row_of_totals_is_no_point(read, body, code):
+    plot = read(body)
+    assert (plot.x.tolist(), plot.dropped) == ([x for _, x, _ in SALES], 0)
+    assert [warning.code for warning in plot.warnings] == [code]
+
+
+def test_subtotals_are_no_points(read):
+    rows = [*SALES[:15], ("North Total", 15000, 300), *SALES[15:], ("South Total", 15000, 300)]
+    assert len(read(sales([*rows, ("Grand Total", 30000, 600)])).x) == 30
+
+
+@pytest.mark.parametrize("last", [(SUM_X, 9999), (3 * SUM_X, 3 * SUM_Y)])
+def test_an_outlier_in_the_last_row_is_a_point(read, last):
+    assert len(read(sales([*SALES, ("shop 30", *last)])).x) == 31
+
+
+def test_a_doubling_series_has_no_total(read):
+    assert len(read("x,y\n" + "".join(f"{2**i},{3 * 2**i}\n" for i in range(20))).x) == 20
+
+
+def test_a_windows_1252_column_can_be_named(read):
+    body = ("Größe €,Gewicht,Ort\n" + lines("{x},{y},Zürich")).encode("cp1252")
+    assert read(body, x="größe €", y="Gewicht").x.tolist() == X
+
+
+def test_short_rows_under_a_wide_header_are_not_filled_in(read, refusal):
+    header = ",".join(["a", "b", *(f"c{at}" for at in range(500))])
+    body = f"{header}\n" + "1,2\n3,4\n,\n" * 2000
+    limits = {"max_body_bytes": 10**6}
+    assert len(read(body, limits=limits).x) == 4000
+    table = open_table(read_document(body.encode(), Limits()), Options(), Limits(**limits))
+    with pytest.raises(TooLarge):
+        table.load(table.names)
 
 
 @pytest.mark.parametrize("missing", ["", "NA", "n/a", "NaN", "null", "None", "#N/A", "#DIV/0!", ".", "-", "-Inf"])
@@ -134,19 +273,18 @@ def test_an_open_comma_needs_the_option(read, refusal):
         (CLEAN + "9,oops\n" + lines(), "not_a_number", "'oops' in row 9 (line 10)"),
         ("x,y\noops,1\n" + lines(), "not_a_number", "'oops' in row 1"),
         ("a,b\noops,1\n" + lines(), "not_a_number", "'oops' in row 1"),
-        ("x,y\noops,oops\n" + lines(), "not_a_number", "'oops' in row 1"),
-        (CLEAN + CLEAN, "not_a_number", "row 9"),
+        ('x,y,note\n1,2,"a\nb"\n\n3,oops,c\n' + lines("{x},{y},a"), "not_a_number", "row 2 (line 5)"),
         (CLEAN + '"1,5",2\n', "not_a_number", "'1,5'"),
         ("x,y\n" + lines() * 20 + "1,2,5\n", "ragged_rows", "row 161"),
         ("x,y\n" + "1,5,2,5\n3,5,4,5\n" * 5, "ragged_rows", "decimal commas"),
         ("x,y\n" + "7,2,5\n3,4,5\n" * 5, "ragged_rows", "row 1"),
-        ("x,y,note\n" + lines("{x},{y},a") + '1,2,"open\n' + lines("{x},{y},a"), "invalid_csv", "quote"),
+        ("x,y,note\n" + lines("{x},{y},a") + '1,2,"cut, short\n' + lines("{x},{y},a"), "ragged_rows", "line 10"),
         ("x,y,y\n" + lines("{x},{y},{i}"), "ambiguous_columns", "'y', 'y'"),
         ("a,a\n" + lines(), "ambiguous_columns", "'a'"),
         (CLEAN.replace("\n", ""), "single_line", "--data-binary"),
         ("points.csv", "not_a_table", "@"),
         ("", "empty_body", "empty"),
-        (b"PK\x03\x04rest", "unsupported_format", "CSV"),
+        (b"PK\x03\x04rest", "invalid_workbook", "CSV"),
         (np.random.default_rng(0).bytes(5000), "unsupported_format", "binary"),
         (gzip.compress(CLEAN.encode())[:-9], "invalid_gzip", "inflated"),
     ],

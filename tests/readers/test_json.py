@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from plotsignal.readers.tables import json_records, json_text
+from plotsignal.settings import Limits
+
 X, Y = [1.0, 2.5, 4.0], [3.0, -1.0, 0.5]
 FRAME = pd.DataFrame({"x": X, "y": Y})
 PAIRS = FRAME.to_numpy().tolist()
@@ -22,6 +25,15 @@ LAYOUTS = {
     "pandas default": FRAME.to_json(),
     "pandas split": FRAME.to_json(orient="split"),
     "pandas table": FRAME.to_json(orient="table"),
+    "pandas index": FRAME.to_json(orient="index"),
+    "pandas index, with row names": FRAME.set_axis(list("abc")).to_json(orient="index"),
+    "pandas tight": FRAME.to_dict("tight"),
+    "pandas table, other names": FRAME.set_axis(["a", "b"], axis=1).to_json(orient="table"),
+    "pandas default, with lists": FRAME.assign(tags=[[1, 2], [], None], meta=[{"a": 1}] * 3).to_json(),
+    "a column vector": {"x": X, "y": [[y] for y in Y]},
+    "column vectors in records": [{"x": [x], "y": [y]} for x, y in PAIRS],
+    "a column of inputs": {"inputs": PAIRS, "x": X, "y": Y},
+    "a column of objects": {"x": X, "y": Y, "meta": RECORDS},
     "mlflow split": {"dataframe_split": FRAME.to_dict("split")},
     "mlflow records": {"dataframe_records": RECORDS},
     "row names out of order": {"x": dict(zip("abc", X, strict=True)), "y": {"c": 0.5, "b": -1, "a": 3}},
@@ -123,3 +135,87 @@ def test_a_remark_above_json_is_named(refusal, remark):
 
 def test_objects_are_no_labels(refusal):
     assert refusal([{"x": 1, "y": 2, "id": {}}, {"x": 2, "y": 1, "id": [1]}], unit="id").code == "unsupported_column"
+
+
+SERIES = pd.Series(Y * 4, pd.date_range("2024-03-30", periods=12, tz="Europe/Berlin"), name="sales")
+DATED = {
+    **{
+        f"frame, {orient}": SERIES.to_frame().to_json(orient=orient, date_format="iso")
+        for orient in ("columns", "index", "split", "table")
+    },
+    **{f"series, {orient}": SERIES.to_json(orient=orient, date_format="iso") for orient in ("index", "split", "table")},
+    "a column, table": SERIES.rename_axis("when").reset_index().to_json(orient="table"),
+    "milliseconds as row names": {"sales": {str(int(day.timestamp() * 1000)): y for day, y in SERIES.items()}},
+    "milliseconds as a column": [{"date": int(day.timestamp() * 1000), "sales": y} for day, y in SERIES.items()],
+    "csv": SERIES.to_csv(),
+    "csv, with row numbers": SERIES.rename_axis("when").reset_index().reset_index().to_csv(),
+    "parquet": SERIES.to_frame().to_parquet(),
+}
+
+
+@pytest.mark.parametrize("name", DATED)
+def test_a_series_is_plotted_over_its_dates(read, name):
+    plot = read(DATED[name])
+    assert (plot.x.tolist(), plot.x_type) == ([day.timestamp() for day in SERIES.index], "time")
+    assert plot.y.tolist() == SERIES.tolist()
+    assert read(DATED[name], x=plot.columns["x"], y=plot.columns["y"]).x_type == "time"
+
+
+def varied(rng, odd):
+    """Records, of which one may be unlike the rest."""
+    shops = ["a", "b/é", 'say "c"', None]
+    records = [
+        {"x": rng.normal(), "id": 2**60 + row % 3, "shop": shops[row % 4], "y": row if row % 9 else None, "on": row < 9}
+        for row in range(120)
+    ]
+    records[70] = odd(records[70])
+    return records
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        lambda record: record,
+        lambda record: dict(reversed(record.items())),
+        lambda record: {"x": 1},
+        lambda record: record | {"more": {"a": [1, 2]}},
+        lambda record: record | {"shop": 'd, e}, {"x": 1'},
+        lambda record: record | {"x": "1.5", "y": float("nan"), "shop": 7},
+    ],
+)
+@pytest.mark.parametrize(
+    "write",
+    [
+        json.dumps,
+        lambda records: json.dumps({"alpha": 0.1, "points": records}, indent=2),
+        lambda records: json.dumps(records, separators=(",", ":"), ensure_ascii=False),
+        lambda records: "".join(json.dumps(record) + "\r\n" for record in records),
+    ],
+)
+def test_long_runs_of_records_read_like_short_ones(read, monkeypatch, odd, write):
+    body = write(varied(np.random.default_rng(0), odd))
+    queries = [{"unit": "id"}, {"x": "shop", "y": "y"}, {"x": "on", "y": "x"}]
+    whole = [read(body, **query) for query in queries]
+    monkeypatch.setattr(json_text, "LONG_BYTES", 100)
+    monkeypatch.setattr(json_records, "PIECE_BYTES", 2000)
+    for query, expected in zip(queries, whole, strict=True):
+        plot = read(body, **query)
+        for field in ("x", "y", "units", "labels", "dropped"):
+            np.testing.assert_array_equal(getattr(plot, field), getattr(expected, field))
+
+
+@pytest.mark.parametrize("lines", [False, True])
+def test_long_records_become_arrays(lines):
+    text = pd.DataFrame({"x": LONG, "y": LONG}).to_json(orient="records", lines=lines).encode()
+    assert isinstance(json_text.parse_json(text, Limits())["y"], np.ndarray)
+
+
+@pytest.mark.parametrize("fault", ['{"x": 1, 2}', '{"x": 1, "y": }', '{"x": 1, "y": 2} 5', '{"x": 1 "y": 2}', ""])
+def test_faults_in_long_records_are_found(refusal, fault):
+    records = json.dumps([{"x": value, "y": value} for value in LONG[:8000]])[1:-1]
+    assert refusal(f"[{records}, {fault}, {records}]").code == "invalid_json"
+
+
+@pytest.mark.parametrize("body", [{"x": LONG, "y": LONG}, [{"x": value, "y": value} for value in LONG]])
+def test_long_arrays_count_against_the_limit(refusal, body):
+    assert refusal(body, limits={"max_json_values": 70_000}).code == "too_many_values"

@@ -2,5 +2,5 @@
 
     bytes -> Document (documents.py) -> Table (table.py) -> roles (roles.py) -> Plot (plots.py)
 
-polars and pyarrow are imported on first use. Small JSON bodies need neither, and a thread pool must not cross a fork.
+polars is imported on first use. Small bodies of plain numbers do not need it, and a thread pool must not cross a fork.
 """

@@ -18,20 +18,23 @@ from plotsignal.readers.images import looks_like_image
 from plotsignal.readers.roles import known_names
 from plotsignal.readers.tables.formats import FORMATS
 from plotsignal.readers.tables.frame_table import is_frame
-from plotsignal.readers.tables.json_table import is_column, split_object
+from plotsignal.readers.tables.json_table import is_nested, split_object
 from plotsignal.readers.tables.json_text import looks_like_json, parse_json
-from plotsignal.readers.tables.table import Hints, Table, check_width
+from plotsignal.readers.tables.table import Hints, Table
+from plotsignal.readers.tables.values import is_container
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
 
 #: What people send by mistake, and what to send instead.
 REFUSED = {
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet workbook or a zip archive. Save the sheet as CSV",
     (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed with bzip2, xz or zstd. Use gzip, or no compression",
     (b"%PDF-",): "a PDF. Export the plot as a PNG",
     (b"<?xml", b"<svg", b"<!DOCTYPE", b"<!doctype", b"<html"): "SVG, XML or HTML. Export a PNG, or send the points",
 }
 CHUNK_BYTES = 2**20
+#: `surrogateescape` decodes a byte that is not UTF-8 to U+DC00 plus its value.
+UNDECODED = re.compile("[\udc80-\udcff]")
+WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,11 @@ def frame_document(data: Any, limits: Limits) -> Document:
     """The document of a Python object: a data frame, an array, or what a JSON body may hold, with arrays for lists."""
     if isinstance(data, list | dict):
         return json_document(data, limits)
-    return Document("frame", data) if is_frame(data) else json_document(getattr(data, "tolist", lambda: data)(), limits)
+    if is_frame(data):
+        return Document("frame", data)
+    if fields := getattr(getattr(data, "dtype", None), "names", None):
+        return Document("json", {name: data[name] for name in fields})
+    return Document("json", data) if is_container(data) else json_document(data, limits)
 
 
 def json_document(value: Any, limits: Limits) -> Document:
@@ -85,10 +92,9 @@ def json_document(value: Any, limits: Limits) -> Document:
         return Document("json", value)
     if not isinstance(value, dict):
         raise Unusable("invalid_table", f"A table must be a JSON object or array, but {quoted(value)} arrived.")
-    check_width(len(value), limits)
     body = dict(value)
     reference = None
-    if "reference" in body and (isinstance(body["reference"], dict) or not is_column("reference", body["reference"])):
+    if "reference" in body and is_reference(body["reference"]):
         given = body.pop("reference")
         reference = None if given is None else frame_document(given, limits)
     held: dict[str, Any] = {}
@@ -105,6 +111,11 @@ def json_document(value: Any, limits: Limits) -> Document:
     return Document(*held.popitem(), fields, reference)
 
 
+def is_reference(value: object) -> bool:
+    """A plain array under this name is a column."""
+    return is_nested(value) or isinstance(value, dict) or not is_container(value)
+
+
 def open_table(document: Document, options: Options, limits: Limits) -> Table:
     if document.format == "image":
         raise Unusable("table_required", "An image arrived where only a table will do. Send the points themselves.")
@@ -117,7 +128,9 @@ def open_table(document: Document, options: Options, limits: Limits) -> Table:
             'Send columns, as in {"x": [...], "y": [...]}, or rows under "points".',
         )
     reader = pkgutil.resolve_name(f"plotsignal.readers.tables.{FORMATS[document.format].reader}")
-    return reader(document.content, limits, Hints(options.decimal, known_names(options)))
+    table = reader(document.content, limits, Hints(options.decimal, known_names(options), options.sheet))
+    table.name_date_index()
+    return table
 
 
 def check_size(size_bytes: int, limits: Limits, state: str = "") -> None:
@@ -145,20 +158,20 @@ def inflate(data: bytes, limits: Limits) -> bytes:
 
 
 def to_utf8(data: bytes, limits: Limits) -> bytes:
-    """Bytes of other encodings become escapes such as `\\xe9`, so that labels which differ in them stay apart."""
+    """Bytes that are not UTF-8 are read as Windows-1252, in which labels of any other code page stay apart too."""
     encoding = json.detect_encoding(data)
     if encoding != "utf-8" or not data.isascii():
         # In chunks, since one emoji makes Python hold a whole string at four bytes a character.
         chunks = (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
         text = io.BytesIO()
-        for chunk in codecs.iterdecode(chunks, encoding, "backslashreplace"):
-            text.write(chunk.encode())
+        for chunk in codecs.iterdecode(chunks, encoding, "surrogateescape" if "8" in encoding else "backslashreplace"):
+            text.write((chunk.translate(WINDOWS_1252) if UNDECODED.search(chunk) else chunk).encode())
             check_size(text.tell(), limits, " as UTF-8")
         data = text.getvalue()
     if len(re.findall(rb"[\x00-\x08]", data[:1024])) > 4:
         raise Unsupported(
             "unsupported_format",
-            "The body is binary, in no format that is read here. Send JSON, CSV, Parquet, Arrow or a plot image.",
+            "The body is binary, in no format that is read here. Send JSON, CSV, Excel, Parquet, Arrow or an image.",
         )
     return data
 

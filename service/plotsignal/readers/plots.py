@@ -78,11 +78,6 @@ def tables_plot(table: Table, reference: Table | None, options: Options) -> Plot
 def columns_plot(table: Table, columns: Columns, kind: Kind | None) -> Plot:
     """The plot of whole columns of this table."""
     plot = build_plot(columns, kind)
-    if plot.dropped:
-        # Only a row that lacks every value in use can be blank, and finding out costs a pass over the table.
-        empty = np.logical_and.reduce([np.isnan(column.values) for column in columns.values()])
-        if empty.any() and (blank := table.blank_rows()) is not None:
-            plot = replace(plot, dropped=plot.dropped - int(blank.sum()))
     return replace(plot, warnings=table.warnings) if table.warnings else plot
 
 

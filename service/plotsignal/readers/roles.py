@@ -1,12 +1,12 @@
 """Chooses which columns of a table make the plot."""
 
-import re
 from collections.abc import Sequence
 from typing import NoReturn
 
 from plotsignal.errors import Unusable
 from plotsignal.options import Options
 from plotsignal.readers.model_columns import bookkeeping_roles, declared_roles
+from plotsignal.readers.tables.names import folded, is_row_names
 from plotsignal.readers.tables.table import Table
 from plotsignal.wording import listed
 
@@ -29,19 +29,13 @@ LOOSE_SPELLINGS = {
     "y_true": (*SPELLINGS["y_true"], "y", "y_test", "observed", "truth", "label"),
     "y_pred": (*SPELLINGS["y_pred"], *SPELLINGS["fitted"], "y_hat", "yhat", "pred", ".pred"),
 }
-
-_ROW_NAMES = re.compile(r"(?i)|unnamed: \d+|row[._ ]?names|__index_level_\d+__|\.\.\.1")
-
-
-def is_row_names(name: str) -> bool:
-    """Whether this is what pandas or R call a table's index."""
-    return _ROW_NAMES.fullmatch(name) is not None
+_KNOWN_NAMES = frozenset().union(*SPELLINGS.values(), *LOOSE_SPELLINGS.values())
 
 
-def known_names(options: Options) -> set[str]:
+def known_names(options: Options) -> frozenset[str]:
     """The names, in lower case, that a header is likely to hold."""
     asked = (getattr(options, role) for role in SPELLINGS)
-    return {name.casefold() for name in asked if name} | {name for names in SPELLINGS.values() for name in names}
+    return _KNOWN_NAMES.union(folded(name) for name in asked if name)
 
 
 def choose_roles(table: Table, options: Options, taken: Roles | None = None) -> Roles:
@@ -130,6 +124,9 @@ def by_type(table: Table, taken: Roles, wanted: int) -> list[str]:
     ]
     chosen = [name for name, found in free if found == "number"]
     times = [name for name, found in free if found == "time"]
+    # pandas' `reset_index` gives row numbers a name. They are plotted only for want of another column.
+    if len(chosen) + (len(times) == 1 and len(chosen) == wanted) > wanted:
+        chosen = [name for name in chosen if name not in ("index", "level_0")]
     if len(chosen) == wanted - 1 and len(times) == 1 and (wanted == 2 or "y" in taken):
         return times + chosen
     if len(chosen) != wanted:

@@ -36,7 +36,7 @@ class Cells:
 
     def type(self) -> CellType:
         """What most values hold, by a sample from all along the column."""
-        if self.series.dtype.is_nested() or self.series.dtype in (pl.Binary, pl.Duration):
+        if self.series.dtype.is_nested() or self.series.dtype == pl.Duration:
             return "number" if self.series.dtype == pl.Duration else "text"
         present = self.series.drop_nulls()
         sample = present.gather_every(max(1, len(present) // spelling.SAMPLE_ROWS)).cast(pl.String)
@@ -70,15 +70,20 @@ class Cells:
         if text.str.ends_with(".0").all():
             text = text.str.replace(r"^(-?\d+)\.0$", "$1")
         labels = text.drop_nulls().unique().sort()
+        if spelling.NESTED in labels:
+            self._refuse_type()
         return as_floats(text.cast(pl.Enum(labels)).to_physical()), tuple(labels)
 
     def _text(self) -> pl.Series:
-        if self.series.dtype.is_nested() or self.series.dtype in (pl.Binary, pl.Duration):
-            raise Unusable("unsupported_column", f"Column {quoted(self.name)} holds no plain numbers, dates or text.")
+        if self.series.dtype.is_nested() or self.series.dtype == pl.Duration:
+            self._refuse_type()
         text = (self.series.fill_nan(None) if self.series.dtype.is_float() else self.series).cast(pl.String)
         # Dictionary encoding stores a long value once, however many rows repeat it.
         self.table.check_inflated(int(text.str.len_bytes().cast(pl.Int64).sum()))
         return text.str.strip_chars()
+
+    def _refuse_type(self) -> NoReturn:
+        raise Unusable("unsupported_column", f"Column {quoted(self.name)} holds no plain numbers, dates or text.")
 
     def _refuse(self, code: str, why: str, text: pl.Series, row: int) -> NoReturn:
         raise Unusable(code, f"Column {quoted(self.name)} holds {quoted(text[row])} in {self.table.place(row)}, {why}")

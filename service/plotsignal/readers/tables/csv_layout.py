@@ -1,103 +1,120 @@
-"""Finds the table in a text file: its separator, its header, and where its rows start and end."""
+"""Finds the table in a text file: its separator, its header, and where its rows start."""
 
-import csv
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice, pairwise, repeat
+from itertools import pairwise, repeat
 
 from plotsignal.errors import Unreadable
-from plotsignal.readers.tables.spelling import SAMPLE_ROWS, CellType, cell_type, prevailing
+from plotsignal.readers.tables.csv_rows import (
+    FILLED_LINE,
+    SAMPLE_BYTES,
+    Row,
+    Shape,
+    first_lines,
+    split_line,
+    split_rows,
+    usual_width,
+    value_columns,
+)
+from plotsignal.readers.tables.names import folded, is_unit
+from plotsignal.readers.tables.spelling import SAMPLE_ROWS
 from plotsignal.readers.tables.table import check_width
 from plotsignal.settings import Limits
 from plotsignal.wording import quoted
 
 #: In order of preference, where several fit equally: a comma is the likeliest to be part of a value.
 SEPARATORS = "\t;|,"
-#: Wide tables are sampled by fewer rows.
-SAMPLE_BYTES = 2**16
-MIN_SAMPLE_ROWS = 8
-MAX_FOOTER_LINES = 10
-
-#: The bounds keep a flood of quotes cheap, and are far above what the widest table needs.
-QUOTED_CELL = rb'(?<![^\n\t,;|])"(?:[^"]++|""){0,1000}+"(?![^\r\n\t,;|])'
-#: A line with more than separators on it. A line break inside a quoted cell does not end it.
-FILLED_LINE = re.compile(rb'(?m)^(?=[ \t\r,;|"]*+[^\n])(?:[^\n"]++|%b|"){1,100000}+[^\n]*+' % QUOTED_CELL)
-PREAMBLE = re.compile(rb"(?i)(?:\s*+(?:#(?!n/a)|sep=)[^\n]*+)*+")
-SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|mean|average)\b.{0,20}")
-
-
-class Row:
-    def __init__(self, line: bytes, separator: str, start: int) -> None:
-        self.cells = split_line(line.decode(), separator)
-        self.types = list(map(cell_type, self.cells))
-        #: Where the row lies in the text, in bytes.
-        self.start, self.end = start, start + len(line)
-
-    @property
-    def width(self) -> int:
-        """The cells up to the last filled one: spreadsheets pad a title to the table's width."""
-        width = len(self.cells)
-        while width and not self.cells[width - 1].strip():
-            width -= 1
-        return width
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
-
-    def count(self, positions: Collection[int], *types: CellType) -> int:
-        return len([at for at in positions if at < len(self.types) and self.types[at] in types])
+#: A header over so many rows that are alike needs no further look.
+PLAIN_ROWS = 3
+#: The rows of units or descriptions that may stand between the header and the data.
+MAX_UNIT_ROWS = 3
+COMMENTS = re.compile(rb"(?i)(?:\s*+(?:#(?!n/a)|sep=)[^\n]*+){0,10000}+")
 
 
 @dataclass(frozen=True)
 class Layout:
-    separator: str
+    shape: Shape
     names: list[str]
+    #: The line that the names are from.
+    header: bytes
     #: The first rows of data.
     sample: list[Row]
-    #: Where the rows of data lie in the text, in bytes.
+    #: Where the rows of data start in the text, in bytes.
     start: int
-    end: int
-    #: Notes and totals below the data.
-    footer: list[str]
+    #: The titles, comments and rows of units above the data.
+    skipped: list[str]
 
 
-def find_layout(text: bytes, known_names: Collection[str], limits: Limits) -> Layout:
+def find_layout(text: bytes, known_names: Collection[str], limits: Limits, separators: str = SEPARATORS) -> Layout:
     """`known_names` are, in lower case, names that mark a row as the header."""
-    preamble = PREAMBLE.match(text)
-    top = preamble.end() if preamble else 0
-    lines = first_lines(text, top)
+    comments = COMMENTS.match(text)
+    top = comments.end() if comments else 0
+    if not top and (layout := plain_layout(text, separators)):
+        return layout
+    lines = first_lines(text, top, SAMPLE_ROWS)
+    separator, rows = split_best(lines, limits, separators)
+    if top and (first := first_hashed_row(text[:top], separator, rows)) is not None:
+        top = first
+        separator, rows = split_best(lines := first_lines(text, top, SAMPLE_ROWS), limits, separators)
     refuse_single_line(lines)
-    separator, rows = split_best(lines, limits)
     if not rows:
         raise Unreadable("empty_body", "The file holds no rows. Send a table of points or a plot image.")
 
-    header, data = find_header(rows, known_names)
-    width = usual_width(data or rows)
+    columns = value_columns(rows)
+    header, data = find_header(rows, columns, known_names)
     if header:
-        names = [cell.strip() for cell in header.cells]
+        heading, names = text[header.start : header.end], [cell.strip() for cell in header.cells]
         if has_row_names(text, header, data):
             names.insert(0, "")
     else:
         # numpy writes the header as a comment.
-        comment = text[:top].rpartition(b"\n")[2].decode().lstrip("# ")
-        names = [name.strip() for name in split_line(comment, separator)]
-        if len(names) != width or comment.lower().startswith("sep="):
-            names = [f"column_{number + 1}" for number in range(max(row.width for row in data))]
+        heading = text[:top].strip().rpartition(b"\n")[2]
+        names = [name.strip() for name in split_line(heading.decode().lstrip("# "), separator)]
+        if len(names) != usual_width(data) or not heading.startswith(b"#") or not is_names(names):
+            heading, names = b"", [f"column_{number + 1}" for number in range(max(row.width for row in data))]
     start = data[0].start if data else len(text)
-    end, footer = find_end(text, start, separator, data)
-    return Layout(separator, names, [row for row in data if row.start < end], start, end, footer)
+    above = (line.strip() for line in FILLED_LINE.findall(text, 0, start))
+    skipped = [line.decode() for line in above if line != heading.strip() and not line.lower().startswith(b"sep=")]
+    values = [position for position in value_columns(data) if position < len(names)]
+    return Layout(Shape(separator, len(names), values), names, heading, data, start, skipped)
 
 
-def first_lines(text: bytes, start: int) -> list[re.Match[bytes]]:
-    lines: list[re.Match[bytes]] = []
-    for line in islice(FILLED_LINE.finditer(text, start), SAMPLE_ROWS):
-        if len(lines) >= MIN_SAMPLE_ROWS and line.start() - lines[0].start() > SAMPLE_BYTES:
+def plain_layout(text: bytes, separators: str) -> Layout | None:
+    """The layout of most files, from their first few lines: words on the first, over rows that are all alike."""
+    lines = first_lines(text, 0, 1 + PLAIN_ROWS)
+    if len(lines) <= PLAIN_ROWS or lines[-1].end() > SAMPLE_BYTES:
+        return None
+    used = [separator for separator in separators if separator.encode() in lines[0][0]]
+    if len(used) != 1:
+        return None
+    header, *data = split_rows(lines, used[0])
+    types = data[0].types
+    if len(types) != len(header.cells) or "missing" in types or any(row.types != types for row in data):
+        return None
+    values = [position for position, found in enumerate(types) if found in ("number", "time")]
+    if len(values) < 2 or header.count(values, "text") + (not header.cells[0]) < len(values):
+        return None
+    names = [cell.strip() for cell in header.cells]
+    return Layout(Shape(used[0], len(names), values), names, lines[0][0], data, data[0].start, [])
+
+
+def is_names(cells: list[str]) -> bool:
+    return not any(re.fullmatch(r"[-+]?\d*\.\d+", cell) for cell in cells)
+
+
+def first_hashed_row(comments: bytes, separator: str, rows: list[Row]) -> int | None:
+    """Where rows start that only look like comments, for a label such as `#ff0000` or `#1`, if there are any."""
+    if len(rows) < 2:
+        return 0 if comments.count(b"\n") > 1 else None
+    shape = Shape(separator, usual_width(rows), value_columns(rows))
+    first = None
+    for line in reversed(list(FILLED_LINE.finditer(comments))):
+        cells = split_line(line[0].decode(), separator)
+        if not shape.values or len(cells) != shape.width or not shape.fits(cells) or line[0].startswith(b"# "):
             break
-        lines.append(line)
-    return lines
+        first = line.start()
+    return first
 
 
 def refuse_single_line(lines: list[re.Match[bytes]]) -> None:
@@ -114,23 +131,7 @@ def refuse_single_line(lines: list[re.Match[bytes]]) -> None:
         )
 
 
-def split_line(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line.strip("\r ")], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        # A cell too long for the csv module, or a stray carriage return. It is no header, and polars reads the data.
-        return [line]
-
-
-def split_rows(lines: list[re.Match[bytes]], separator: str) -> list[Row]:
-    return [Row(line[0], separator, line.start()) for line in lines]
-
-
-def usual_width(rows: list[Row]) -> int:
-    return Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0] if rows else 0
-
-
-def split_best(lines: list[re.Match[bytes]], limits: Limits) -> tuple[str, list[Row]]:
+def split_best(lines: list[re.Match[bytes]], limits: Limits, separators: str) -> tuple[str, list[Row]]:
     """The separator that gives rows of one width with the most numbers in them. Spaces are the last resort."""
 
     def merit(rows: list[Row]) -> tuple[int, int]:
@@ -141,7 +142,7 @@ def split_best(lines: list[re.Match[bytes]], limits: Limits) -> tuple[str, list[
     splits: dict[str, list[Row]] = {}
     merits: dict[str, tuple[int, int]] = {}
     texts = [line[0] for line in lines]
-    for separator in SEPARATORS + " ":
+    for separator in separators + " " * (len(separators) > 1):
         if separator == " " and any(regular for _, regular in merits.values()):
             break
         if most := max(map(bytes.count, texts, repeat(separator.encode())), default=0):
@@ -155,19 +156,8 @@ def split_best(lines: list[re.Match[bytes]], limits: Limits) -> tuple[str, list[
     return best, splits.get(best) or split_rows(lines, best)
 
 
-def value_columns(rows: list[Row]) -> list[int]:
-    """The columns of numbers or dates, by the lower half of the rows: the upper half may be titles."""
-    lower = rows[len(rows) // 2 :]
-    return [
-        position
-        for position in range(usual_width(lower))
-        if prevailing(row.types[position] for row in lower if position < len(row.cells)) in ("number", "time")
-    ]
-
-
-def find_header(rows: list[Row], known_names: Collection[str]) -> tuple[Row | None, list[Row]]:
+def find_header(rows: list[Row], columns: list[int], known_names: Collection[str]) -> tuple[Row | None, list[Row]]:
     """The header, if any, and the rows of data. A header has words where the rows below it have values."""
-    columns = value_columns(rows)
     narrowest = min(2, usual_width(rows))
     values = [row.count(columns, "number", "time") for row in rows]
     # Titles may hold a number or a date, so the search goes down to the first row that is as full as most.
@@ -179,7 +169,7 @@ def find_header(rows: list[Row], known_names: Collection[str]) -> tuple[Row | No
     known = [
         index
         for index in wide
-        if any(cell.casefold() in known_names for cell in rows[index].filled) and (index < first or index == wide[0])
+        if any(folded(cell) in known_names for cell in rows[index].filled) and (index < first or index == wide[0])
     ]
     if not columns:
         candidates = (known or wide or [0])[:1]
@@ -190,10 +180,18 @@ def find_header(rows: list[Row], known_names: Collection[str]) -> tuple[Row | No
         candidates = [top]
     if not candidates:
         return None, rows[top:]
-    best = max(
-        candidates, key=lambda index: (-values[index], len(rows[index].filled) + (not rows[index].cells[0]), index)
-    )
-    return rows[best], rows[best + 1 :]
+
+    def merit(index: int) -> tuple[int, ...]:
+        """The upper level of a header repeats itself, and a row of units is below the names."""
+        row = rows[index]
+        return -values[index], len(set(row.filled)) + (not row.cells[0]), not all(map(is_unit, row.filled)), index
+
+    best = below = max(candidates, key=merit)
+    for row in rows[best + 1 : first][:MAX_UNIT_ROWS]:
+        if row.count(columns, "number", "time") or not row.count(columns, "text"):
+            break
+        below += 1
+    return rows[best], rows[below + 1 :]
 
 
 def is_numbered_header(rows: list[Row], columns: list[int]) -> bool:
@@ -203,17 +201,21 @@ def is_numbered_header(rows: list[Row], columns: list[int]) -> bool:
 
     def whole_numbers(row: Row) -> list[int]:
         cells = [row.cells[position].strip() for position in columns if position < len(row.cells)]
-        return [int(cell) for cell in cells if cell.isdecimal() and len(cell) <= 4]
-
-    def counts_up(numbers: list[int]) -> bool:
-        return len(numbers) >= 2 and all(after == before + 1 for before, after in pairwise(numbers))
+        return [int(cell) for cell in cells if re.fullmatch(r"-?[0-9]{1,18}", cell)]
 
     numbers, below = whole_numbers(rows[0]), [whole_numbers(row) for row in rows[1:]]
-    if len(numbers) < len(columns) or not counts_up(numbers):
+    if len(numbers) < max(2, len(columns)) or any(after != before + 1 for before, after in pairwise(numbers)):
         return False
-    if numbers[0] == 0:
-        return sum(map(len, below)) < len(below) / 2
-    return 1900 <= numbers[0] <= 2100 and not any(1900 <= number <= 2100 for row in below for number in row)
+    if numbers[0] != 0:
+        return 1900 <= numbers[0] <= 2100 and not any(1900 <= number <= 2100 for row in below for number in row)
+    whole = [row for row in below if len(row) == len(numbers)]
+    if not rows[0].cells[0] or 2 * len(whole) < len(below):
+        return True
+    # Among whole numbers, 0 and 1 are data where each column goes on from there, or has such small values elsewhere.
+    return not all(
+        sorted(column) == list(column) or min(abs(value - column[0]) for value in column[1:]) <= 2
+        for column in zip(numbers, *whole, strict=True)
+    )
 
 
 def has_row_names(text: bytes, header: Row, data: list[Row]) -> bool:
@@ -226,39 +228,3 @@ def has_row_names(text: bytes, header: Row, data: list[Row]) -> bool:
         or firsts == [str(number + 1) for number in range(len(data))]
         or (all(row.types[0] == "text" for row in data) and len(set(firsts)) == len(data))
     ) and not header.count(range(1), "missing")
-
-
-def find_end(text: bytes, start: int, separator: str, data: list[Row]) -> tuple[int, list[str]]:
-    """Where the data end, and the lines below them: a row of totals would pass for a far outlier."""
-    columns = value_columns(data)
-    end = cursor = len(text)
-    footer: list[str] = []
-    certain = 0
-    for _ in range(SAMPLE_BYTES):
-        line_start = max(start, text.rfind(b"\n", start, cursor) + 1)
-        is_certain = True
-        if FILLED_LINE.match(text, line_start, cursor):
-            line = text[line_start:cursor]
-            row = Row(line, separator, line_start)
-            if len(footer) == MAX_FOOTER_LINES or line.count(b'"') % 2 or not is_footer(text, row, columns, data):
-                break
-            footer.append(line.decode().strip())
-            # Under a column of labels, a lone label may be a row whose values are missing. What is above it decides.
-            is_certain = 0 in columns or row.width > 1 or len(row.cells) == 1
-        if line_start == start:
-            break
-        cursor = line_start - 1
-        if is_certain:
-            end, certain = cursor, len(footer)
-    return end, footer[:certain][::-1]
-
-
-def is_footer(text: bytes, row: Row, columns: list[int], data: list[Row]) -> bool:
-    label = row.filled[0] if row.filled else ""
-    if not columns or cell_type(label) != "text":
-        return False
-    # A label that other rows bear too is a category.
-    if SUMMARY.fullmatch(label) and text.find(label.encode(), data[0].start, row.start) < 0:
-        return True
-    is_note = row.width == 1 or (label.startswith("#") and not row.count(columns, "number", "time"))
-    return is_note and usual_width(data) > 1

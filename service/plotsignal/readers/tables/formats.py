@@ -8,14 +8,13 @@ class TableFormat(NamedTuple):
     reader: str
     #: The bytes that a file may start with.
     signatures: tuple[bytes, ...] = ()
-    #: Whether a small file can hold a large table.
-    compressed: bool = False
 
 
 FORMATS = {
     "json": TableFormat("json_table:json_table"),
     "csv": TableFormat("csv_table:CsvTable"),
-    "parquet": TableFormat("arrow_table:ParquetTable", (b"PAR1",), compressed=True),
-    "arrow": TableFormat("arrow_table:ArrowTable", (b"ARROW1", b"\xff\xff\xff\xff"), compressed=True),
+    "parquet": TableFormat("parquet_table:ParquetTable", (b"PAR1",)),
+    "arrow": TableFormat("arrow_table:ArrowTable", (b"ARROW1", b"\xff\xff\xff\xff")),
+    "workbook": TableFormat("workbook_table:workbook_table", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")),
     "frame": TableFormat("frame_table:frame_table"),
 }

@@ -1,27 +1,33 @@
-"""Parses JSON and JSON Lines. In a large body, a long column of numbers becomes an array in place of a list."""
+"""Parses JSON and JSON Lines. In a large body, long columns and long runs of records become arrays."""
 
 import io
 import re
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 import numpy as np
 from pydantic_core import from_json
 
 from plotsignal.arrays import Floats
 from plotsignal.errors import TooLarge, Unreadable
+from plotsignal.readers.tables.json_table import WRAPPERS
+from plotsignal.readers.tables.values import EXACT_INTEGERS
 from plotsignal.settings import Limits
 
 #: The memory that a parsed body may take, for each value that the limit allows. It admits the most rows as records.
 BYTES_A_VALUE = 68
-LONG_COLUMN_BYTES = 2**19
+LONG_BYTES = 2**19
+#: A body with more arrays than this is one of rows, or of many small plots.
+MAX_ARRAYS_TRIED = 200
 
 # A CSV header may open with a bracket too, as in `[kg],[m]`.
 _OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
 # JSON below a comment or a Markdown fence is refused as JSON, and not as a puzzling CSV file.
 _BELOW_A_REMARK = re.compile(rb'\s*(//|```|#)[^\n]*\n\s*(\[\s*)?\{\s*"')
-_COLUMN_OPENING = re.compile(rb"\[[-\dn]")
+_COLUMN = re.compile(rb"\[\s*[-\dnN]")
+_RECORDS = re.compile(rb'\[\s*(\{)\s*"')
+_BEFORE_RECORDS = re.compile(rb'(\A|"(%b)"\s*:)\s*\Z' % "|".join((*WRAPPERS, "reference")).encode())
+_LINES = re.compile(rb"\s*(\{)[^\n]{1,100000}\}\r?\n\s*\{")
 
 
 def looks_like_json(text: bytes) -> bool:
@@ -30,11 +36,10 @@ def looks_like_json(text: bytes) -> bool:
 
 def parse_json(text: bytes, limits: Limits) -> Any:
     """The value of a JSON text, or the list of the values of JSON Lines."""
+    if len(text) > LONG_BYTES:
+        with suppress(ValueError):
+            return parse_long(text, limits)
     check_values(text, limits)
-    if len(text) > LONG_COLUMN_BYTES:
-        # msgspec refuses Python's NaN, and anything but an object.
-        with suppress(ValueError, RecursionError):
-            return parse_with_arrays(text)
     try:
         return from_json(text, cache_strings="keys")
     except ValueError as error:
@@ -82,23 +87,59 @@ def check_values(text: bytes, limits: Limits) -> None:
         )
 
 
-def parse_with_arrays(text: bytes | memoryview) -> dict[str, Any]:
-    """An object whose long columns go straight to arrays: a Python float a number takes four times the memory."""
+def parse_long(text: bytes, limits: Limits) -> Any:
+    """Reads long columns and long runs of records straight to arrays, and parses what is left around them.
 
-    def parse(value: memoryview) -> Any:
-        if len(value) > LONG_COLUMN_BYTES and value[:1] == b"{":
-            return parse_with_arrays(value)
-        is_long = len(value) > LONG_COLUMN_BYTES and _COLUMN_OPENING.match(value)
-        array = to_array(bytes(value[1:-1])) if is_long else None
-        return from_json(bytes(value), cache_strings="keys") if array is None else array
+    A Python object for each value takes several times the time and the memory. The arrays are found by searching,
+    which is ten times as fast as scanning with a parser. Raises `ValueError` where the text has to be parsed whole.
+    """
+    from plotsignal.readers.tables.json_records import read_records
 
-    return {key: parse(memoryview(raw)) for key, raw in msgspec.json.decode(text, type=dict[str, msgspec.Raw]).items()}
+    if lines := _LINES.match(text):
+        end = text.rfind(b"}") + 1
+        if not text[end:].strip():
+            return read_records(text, lines.start(1), end, limits.max_json_values)
+    tables: dict[str, Any] = {}
+    kept, copied, start, room = [], 0, -1, limits.max_json_values
+    for _ in range(MAX_ARRAYS_TRIED):
+        if (start := text.find(b"[", max(start + 1, copied))) < 0:
+            break
+        end = text.find(b"]", start)
+        table: Any = None
+        if end - start <= LONG_BYTES:
+            continue
+        before = text[max(0, start - 100) : start]
+        if _COLUMN.match(text, start) and before.rstrip().endswith(b":"):
+            table = to_array(text[start + 1 : end], room)
+        elif (records := _RECORDS.match(text, start)) and _BEFORE_RECORDS.search(before):
+            last = text.rfind(b"}", start, end) + 1
+            if last and not text[last:end].strip():
+                table = read_records(text, records.start(1), last, room)
+        if table is not None:
+            room -= sum(map(len, table.values())) if isinstance(table, dict) else len(table)
+            kept += [text[copied:start], b'"\\u0000%d"' % len(tables)]
+            tables[f"\0{len(tables)}"], copied = table, end + 1
+    if not tables:
+        raise ValueError("nothing long")
+
+    def restore(value: Any) -> Any:
+        if isinstance(value, dict) and tables:
+            return {key: restore(item) for key, item in value.items()}
+        return tables.pop(value, value) if isinstance(value, str) else value
+
+    check_values(rest := b"".join([*kept, text[copied:]]), limits)
+    body = restore(from_json(rest, cache_strings="keys"))
+    if tables:
+        raise ValueError("long arrays that are not columns")
+    return body
 
 
-def to_array(numbers: bytes) -> Floats | None:
+def to_array(numbers: bytes, max_values: int) -> Floats | None:
     """The inside of an array of plain numbers, which is a CSV column with commas for line breaks."""
     import polars as pl
 
+    if len(numbers) > 2 * max_values and np.count_nonzero(np.frombuffer(numbers, np.uint8) == ord(",")) >= max_values:
+        raise ValueError("too many values")
     try:
         column = pl.read_csv(
             numbers,
@@ -111,6 +152,8 @@ def to_array(numbers: bytes) -> Floats | None:
         ).to_series()
     except pl.exceptions.PolarsError:
         return None
+    # A gap between two commas is a fault, not a null.
+    if column.null_count() and column.null_count() != numbers.count(b"null"):
+        return None
     array = column.to_numpy(writable=True)
-    # Whole numbers beyond this would be rounded, and they may be identifiers.
-    return None if (np.abs(array) >= 2**53).any() else array
+    return None if (np.abs(array) >= EXACT_INTEGERS).any() else array

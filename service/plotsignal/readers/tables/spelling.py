@@ -18,6 +18,9 @@ MISSING = (
 )
 BOOLEANS = {"true": 1.0, "false": 0.0, "t": 1.0, "f": 0.0, "yes": 1.0, "no": 0.0}
 
+#: Stands for a cell that holds an array or an object.
+NESTED = "[…]"
+
 CURRENCY = "[$€£¥₹]"
 #: Spaces and apostrophes between digits can only group thousands.
 GAP = "[ '\u00a0\u202f\u2009\u2019]"

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
@@ -13,6 +14,7 @@ from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.errors import TooLarge, Unusable
 from plotsignal.options import DecimalMark
 from plotsignal.plot import Notice
+from plotsignal.readers.tables.names import DATE_INDEX, aliases, folded, is_row_names
 from plotsignal.readers.tables.spelling import CellType
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
@@ -32,6 +34,7 @@ class Hints(NamedTuple):
     decimal: DecimalMark | None = None
     #: Names, in lower case, that mark a row as the header.
     known_names: Collection[str] = ()
+    sheet: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,8 @@ class Table(ABC):
         self._positions = {name: position for position, name in enumerate(self.names)}
         self._folded: dict[str, list[str]] = {}
         for name in self.names:
-            self._folded.setdefault(name.strip().casefold(), []).append(name)
+            for alias in aliases(name):
+                self._folded.setdefault(alias, []).append(name)
 
     @abstractmethod
     def _read(self, positions: Sequence[int]) -> list[Stored]:
@@ -87,28 +91,31 @@ class Table(ABC):
         """The decimal mark that the rest of the table suggests, for a column such as `1,234` that leaves it open."""
         return None
 
-    def blank_rows(self) -> Bools | None:
-        """The rows that only space a file out. They are not counted as dropped."""
-        return None
-
     def place(self, row: int) -> str:
         """Names the row at this index for a message."""
         return f"row {row + 1}"
 
+    def name_date_index(self) -> None:
+        """Row names are passed over, but an index of dates is the table's column of dates, and needs a name."""
+        for position in {0, len(self.names) - 1} if self.names and not self.find(DATE_INDEX) else ():
+            old = self.names[position]
+            if is_row_names(old) and self.names.count(old) == 1 and self._is_dates(position):
+                self.names[position], self._positions[DATE_INDEX] = DATE_INDEX, position
+                self._folded[DATE_INDEX] = self._folded[folded(old)] = [DATE_INDEX]
+                return
+
     def find(self, *spellings: str) -> list[str]:
         """The names that match, in any letter case. A name that matches exactly outranks the others."""
-        alike = [name for spelling in spellings for name in self._folded.get(spelling.strip().casefold(), ())]
+        alike = [name for spelling in spellings for name in self._folded.get(folded(spelling), ())]
         return [name for name in alike if name in spellings] or alike
 
     def resolve(self, name: str, option: str) -> str:
         """The table's own spelling of the column that the caller named in `option`."""
         found = self.find(name)
         if not found:
-            undecoded = any("\\x" in name for name in self.names)
             raise Unusable(
                 "unknown_column",
-                f"The option {option} names the column {quoted(name)}, but the columns are {listed(self.names)}."
-                + (" The names are not UTF-8: save the file in that encoding." if undecoded else ""),
+                f"The option {option} names the column {quoted(name)}, but the columns are {listed(self.names)}.",
             )
         if len(found) > 1:
             raise Unusable("ambiguous_columns", f"{option}={quoted(name)} fits {listed(found)}. Rename all but one.")
@@ -121,18 +128,16 @@ class Table(ABC):
     def types(self) -> list[CellType]:
         """What each column mostly holds."""
         types = [self._sampled_type(position) for position in range(len(self.names))]
-        unknown = [position for position, found in enumerate(types) if found == "missing"]
-        self._load(unknown)
-        for position in unknown:
-            types[position] = self._type_at(position)
-        return types
+        # A column that is too large to read is not needed to tell what the others are.
+        with suppress(TooLarge):
+            self._load(position for position, found in enumerate(types) if found == "missing")
+        return [
+            self._type_at(at) if at in self._cells and found == "missing" else found for at, found in enumerate(types)
+        ]
 
     def numbers(self, name: str) -> Column:
         """The column as numbers, with booleans as 0 and 1. Any other text is refused, by row."""
-        cells = self._cells_of(name)
-        if isinstance(cells, np.ndarray):
-            return Column(name, cells)
-        return Column(name, self._parser(name, cells).numbers())
+        return Column(name, self._numbers_at(self._position(name)))
 
     def labels(self, name: str) -> Column:
         """The column as labels, whatever it holds. Only an empty cell is missing: `NA` may be a region."""
@@ -146,8 +151,7 @@ class Table(ABC):
 
     def axis(self, name: str) -> Column:
         """The column as what it mostly holds: numbers, times or labels."""
-        cells = self._cells_of(name)
-        if isinstance(cells, np.ndarray) or (found := self.type(name)) in ("number", "missing"):
+        if isinstance(cells := self._cells_of(name), np.ndarray) or (found := self.type(name)) in ("number", "missing"):
             return self.numbers(name)
         return Column(name, self._parser(name, cells).seconds(), "time") if found == "time" else self.labels(name)
 
@@ -180,7 +184,7 @@ class Table(ABC):
         cost.expect(size_bytes=size_bytes)
 
     def _position(self, name: str) -> int:
-        if self._folded[name.strip().casefold()].count(name) > 1:
+        if self._folded[folded(name)].count(name) > 1:
             raise Unusable("ambiguous_columns", f"Several columns are called {quoted(name)}. Rename all but one.")
         return self._positions[name]
 
@@ -191,6 +195,15 @@ class Table(ABC):
     def _cells_of(self, name: str) -> Stored:
         self._load([position := self._position(name)])
         return self._cells[position]
+
+    def _numbers_at(self, position: int) -> Floats:
+        self._load([position])
+        cells = self._cells[position]
+        return cells if isinstance(cells, np.ndarray) else self._parser(self.names[position], cells).numbers()
+
+    def _is_dates(self, position: int) -> bool:
+        sampled = self._sampled_type(position)
+        return (self._type_at(position) if sampled == "missing" else sampled) == "time"
 
     def _type_at(self, position: int) -> CellType:
         self._load([position])
