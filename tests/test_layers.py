@@ -13,7 +13,7 @@ arrays cost errors runtime wording
 plot settings
 options stats
 scagnostics
-networks residuals simulation
+monitoring networks residuals simulation
 readers
 nulls
 result

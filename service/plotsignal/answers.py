@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from plotsignal.errors import InputError
-from plotsignal.plot import Judge, Kind, Notice, Pattern
+from plotsignal.plot import Direction, Judge, Kind, Notice, Pattern
 from plotsignal.render.options import MEDIA_TYPES, Design, Format
 from plotsignal.result import Result
 from plotsignal.settings import Limits
@@ -48,9 +48,26 @@ class Input(BaseModel):
     source: Literal["points", "image"]
     kind: Kind
     judge: Judge | None = Field(description="What the residuals were judged by; null where none were judged.")
-    n: int = Field(description="Points used.")
+    n: int = Field(description="The rows that were judged.")
     dropped: int = Field(description="Rows left out for a missing or infinite value.")
     columns: dict[str, str] = Field(description="From each role to the column that filled it.")
+
+
+class Loss(BaseModel):
+    """The size of the errors: the Brier score for a 0/1 response, and otherwise the mean absolute error."""
+
+    metric: Literal["mean_absolute_error", "brier_score"]
+    value: float
+    reference: float | None = extra("The reference's loss.")
+    ratio: float | None = extra("`value` over `reference`.")
+
+
+class Onset(BaseModel):
+    """When a change began, in ISO 8601; or in the caller's own numbers, if `time` names a column of those."""
+
+    time: str | float
+    earliest: str | float = Field(description="The start of a 95% interval.")
+    latest: str | float = Field(description="Its end.")
 
 
 class ModelUsed(BaseModel):
@@ -135,6 +152,9 @@ class Answer(BaseModel):
     p_adjusted: float | None = extra("The p-value adjusted for the other plots of a batch. The verdict then uses it.")
     effect_size: float = Field(description="From 0 to 1; the size of the correlation, for a Gaussian line.")
     pattern: Pattern
+    loss: Loss | None = extra("With predictions.")
+    direction: Direction | None = extra("For a signal against a reference.")
+    onset: Onset | None = extra("For a signal against a reference that begins within the batch, with `time`.")
     features: Features | None = Field(description="Null when the predictions are constant.")
     input: Input
     model: ModelUsed

@@ -42,6 +42,10 @@ class Options(BaseModel):
     family: FamilyName | None = Field(None, description="The distribution that the model claims, if not recognised.")
     link: LinkName | None = Field(None, description="The scale of `fitted`, if not recognised.")
     sheet: str | None = Field(default=None, description="The sheet of a workbook, if not the first with a table.")
+    time: str | None = Field(
+        default=None,
+        description="The column that says when each row happened. For residuals it is the table's one column of dates.",
+    )
     decimal: DecimalMark | None = Field(
         default=None, description="The decimal mark, where the table itself leaves it open."
     )

@@ -12,8 +12,9 @@ Kind = Literal["scatter", "residual", "qq"]
 Judge = Literal["distribution", "mean", "quantile"]
 Pattern = Literal[
     "none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other",
-    "outliers", "dispersion", "zeros",
+    "outliers", "dispersion", "zeros", "stuck", "out_of_range", "missing",
 ]  # fmt: skip
+Direction = Literal["worse", "better", "different"]
 LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "inverse"]
 FamilyName = Literal[
     "gaussian", "binomial", "poisson", "negative_binomial", "gamma", "tweedie", "quasipoisson", "quasibinomial"
@@ -55,6 +56,18 @@ class Groups(NamedTuple):
     labels: tuple[str, ...]
 
 
+class Incomplete(NamedTuple):
+    """The rows that are no points, since they lack a value. Against a reference their predictions still count."""
+
+    #: NaN or infinite where it is the prediction that is missing.
+    fitted: Floats
+    #: How many points come before each.
+    places: Ints
+    time: Floats | None = None
+    #: -1 for a row whose unit is missing, or has no points.
+    units: Ints | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Plot:
     """Finite points in the caller's row order, as contiguous writable float64 arrays, with y up.
@@ -80,6 +93,11 @@ class Plot:
     simulations: Floats | None = None
     #: Other columns of the model's export that help to recognise it, by role. They may hold NaN.
     bookkeeping: dict[str, Floats] = field(default_factory=dict)
+    #: When each row happened, in seconds since 1970 or in the caller's own numbers. NaN for a row without a date.
+    time: Floats | None = None
+    time_type: Literal["time", "number"] = "time"
+    #: Set where rows were dropped from a table with predictions.
+    incomplete: Incomplete | None = None
     #: What colours the points of a lineup.
     groups: Groups | None = None
     #: The model's good days. Only change from them is signal.
@@ -94,6 +112,8 @@ class Plot:
     warnings: tuple[Notice, ...] = ()
     #: Set for a part of a table, since a few rows can suggest another type of response than all do.
     response: Response | None = None
+    #: The whole table's plot, for a segment that is judged against its reference however few rows it has.
+    whole: "Plot | None" = None
     #: `x_order` and `y_order`, where the caller has them already.
     orders: InitVar[tuple[Ints, Ints] | None] = None
 
@@ -109,12 +129,16 @@ class Plot:
         return self.fitted is not None and np.array_equal(self.fitted, self.x)
 
     @property
+    def missing_predictions(self) -> int:
+        return int(np.count_nonzero(~np.isfinite(self.incomplete.fitted))) if self.incomplete else 0
+
+    @property
     def size(self) -> int:
         """The points, with those of the reference."""
         return len(self.x) + (len(self.reference.x) if self.reference else 0)
 
     def take(self, points: Ints) -> "Plot":
-        """The plot of these points, in this order."""
+        """The plot of these points alone, in this order."""
         return replace(
             self,
             x=self.x[points],
@@ -125,6 +149,8 @@ class Plot:
             trials=None if self.trials is None else self.trials[points],
             simulations=None if self.simulations is None else self.simulations[points],
             bookkeeping={role: values[points] for role, values in self.bookkeeping.items()},
+            time=None if self.time is None else self.time[points],
+            incomplete=None,
             groups=self.groups and self.groups._replace(codes=self.groups.codes[points]),
             reading=self.reading and replace(self.reading, doubt=self.reading.doubt[points]),
             rows=points if self.rows is None else self.rows[points],

@@ -25,7 +25,7 @@ class Evidence:
     #: The chance of structure of at least `min_effect`, from even prior odds.
     probability: float
     effect_size: float
-    #: The effect's upper 95% bound.
+    #: The effect's upper 95% bound, or 1 for an outage, which is never too small.
     effect_bound: float
     #: The best description of the structure, were the verdict signal.
     pattern: Pattern
@@ -77,9 +77,10 @@ def evidence_against(null: Null, models: ModelStore, family_size: int = 1) -> Ev
     if finding.least_p > options.alpha / family_size:
         detail = f"So few units cannot give a p-value under {finding.least_p:.2g}, whatever they show. Send more."
         warnings += (Notice("too_few_units", detail),)
-    probability = probability_of(finding, effect, options.min_effect, models)
+    min_effect, bound = (0.0, 1.0) if finding.is_outage else (options.min_effect, effect.bound)
+    probability = probability_of(finding, effect, min_effect, models)
     p_value, score = min(p_value * finding.looks, 1.0), score - math.log(finding.looks)
-    return Evidence(p_value, score, probability, effect.size, effect.bound, finding.pattern, warnings)
+    return Evidence(p_value, score, probability, effect.size, bound, finding.pattern, warnings)
 
 
 def probability_of(finding: Finding, effect: Effect, min_effect: float, models: ModelStore) -> float:

@@ -3,7 +3,18 @@
 from typing import Any
 
 from plotsignal import scagnostics
-from plotsignal.answers import Answer, Features, Input, Measurement, ModelUsed, Points, Probabilities, Shape
+from plotsignal.answers import (
+    Answer,
+    Features,
+    Input,
+    Loss,
+    Measurement,
+    ModelUsed,
+    Onset,
+    Points,
+    Probabilities,
+    Shape,
+)
 from plotsignal.diagnostics.report import diagnose
 from plotsignal.networks.forest import forest_signal
 from plotsignal.networks.shape import classify_shape
@@ -48,6 +59,12 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
         "model": ModelUsed(version=models["verdict"].manifest.version, device=models.device),
         "warnings": result.warnings,
     }
+    if loss := result.null.loss():
+        fields["loss"] = Loss(**loss._asdict())
+    if result.signal:
+        fields["direction"] = result.null.direction(result.pattern)
+        if onset := result.null.onset(result.pattern):
+            fields["onset"] = Onset(**onset.written(plot.time_type))
     if "points" in include:
         fields["points"] = Points(x=plot.x.tolist(), y=(-plot.y if plot.source == "image" else plot.y).tolist())
     # Against constant predictions there is no picture, so neither a shape nor features for the forest.
@@ -56,7 +73,7 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
         fields["shape"] = Shape(label=label, probabilities=probabilities)
     if "forest" in include and features:
         fields["forest"] = either_way(forest_signal(plot, models))
-    if "diagnostics" in include:
+    if "diagnostics" in include and (features or not plot.reference):
         fields["diagnostics"] = diagnose(result)
     return fields
 
@@ -67,7 +84,9 @@ def measure(plot: Plot) -> Measurement:
 
 
 def features_of(plot: Plot) -> Features | None:
-    return None if is_constant(plot.x) else Features(**scagnostics.measure(plot))
+    # Against a reference, an outage may leave few points or none, or all on one line.
+    is_flat = len(plot.x) < MIN_POINTS_TO_MEASURE or is_constant(plot.x) or is_constant(plot.y)
+    return None if is_flat else Features(**scagnostics.measure(plot))
 
 
 def either_way(signal: float) -> Probabilities:

@@ -56,14 +56,12 @@ def test_row_order_does_not_matter_even_with_identical_rows(look, rng):
     assert len({look(replace(shuffled(batch), reference=shuffled(reference)))[0].p_value for _ in range(4)}) == 1
 
 
-def test_rows_beyond_the_reference_are_counted_and_not_judged(look, rng):
+def test_rows_beyond_the_reference_are_counted_and_judged(look, rng):
     reference, batch = flawed(rng, 3000), flawed(rng, 400)
-    batch.x[:40] += 5
-    evidence, _ = look(replace(batch, reference=reference))
-    assert evidence.p_value > 0.001
-    assert [(w.code, w.detail[:9]) for w in evidence.warnings] == [("beyond_reference", "40 of 400")]
-    with pytest.raises(Unusable, match="reference's range"):
-        look(replace(batch, x=batch.x + 9, reference=reference))
+    batch.x[batch.x > 0.95] += 0.05
+    evidence, pattern = look(replace(batch, reference=reference))
+    assert (pattern, [warning.code for warning in evidence.warnings]) == ("none", ["beyond_reference"])
+    assert look(replace(residual_plot(batch.x + 9, batch.y - 9), reference=reference))[1] == "out_of_range"
 
 
 def days(rng, count, shift=0.0):
@@ -77,7 +75,8 @@ def days(rng, count, shift=0.0):
 def test_whole_units_are_the_draws(models, rng, count):
     plots = [replace(days(rng, count), reference=days(rng, 80)) for _ in range(150)]
     assert alarms(plots, models) < 0.1
-    assert alarms((replace(plot, units=None) for plot in plots), models) > 0.4
+    shuffled = (replace(plot.reference.take(rng.permutation(80 * 24)), units=None) for plot in plots)
+    assert alarms((replace(plot, reference=rows) for plot, rows in zip(plots, shuffled, strict=True)), models) > 0.4
     shift = 4 / np.sqrt(min(count, 20))
     assert alarms((replace(days(rng, count, shift), reference=days(rng, 80)) for _ in range(20)), models) >= 0.7
 
@@ -90,8 +89,8 @@ def test_units_without_a_reference(models, rng, kind, how):
 
 
 def test_too_few_units_are_named(look, rng):
-    evidence, _ = look(replace(days(rng, 1, 9), reference=days(rng, 9)))
-    assert (evidence.p_value, evidence.warnings[-1].code) == (pytest.approx(0.1), "too_few_units")
+    evidence, _ = look(replace(days(rng, 1), reference=days(rng, 3)))
+    assert evidence.warnings[-1].code == "too_few_units"
     with pytest.raises(Unusable, match="one unit"):
         look(days(rng, 1))
 

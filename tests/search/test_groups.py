@@ -26,20 +26,18 @@ def test_groups_with_units(by_id, assert_as_alone):
     assert_as_alone(result, now[now.region == "north"], before[before.region == "north"], unit="day")
 
 
-def test_units_that_could_never_pass_the_adjustment_get_a_warning(post):
-    one_day, before = log(1, 300).assign(day=99), log(2, 2000)
-    # One day among 31 can reach 0.032: enough alone, but not among three groups.
-    answer = post(one_day, before, group_by="region", unit="day")
-    assert all("too_few_units" in [note["code"] for note in result["warnings"]] for result in answer["results"])
-    assert answer["warnings"] == []
-    assert post(one_day, before, group_by="region", unit="day", alpha=1e-4)["warnings"][0]["code"] == "too_many_plots"
+def test_units_put_a_floor_under_the_p_value_only_without_a_reference(post):
+    one_day, before = log(1, 300, BIAS | {"south": 9}).assign(day=99), log(2, 2000)
+    answer = post(one_day, before, group_by="region", unit="day", alpha=1e-4)
+    assert ([result["id"] for result in answer["results"] if result["signal"]], answer["warnings"]) == (["south"], [])
+    assert post(before, group_by="region", unit="day", alpha=1e-4)["warnings"][0]["code"] == "too_many_plots"
 
 
 def test_a_new_or_small_group_gets_its_own_error(by_id):
     now = pd.concat([log(1, 300), log(3, 50, {"east": 0}), log(4, 3, {"west": 0})])
     results = by_id(now, pd.concat([log(2, 1000), log(5, 50, {"west": 0})]), group_by="region")
     errors = {label: result["error"]["code"] for label, result in results.items() if "error" in result}
-    assert (errors, len(results)) == ({"east": "reference_mismatch", "west": "too_few_points"}, 5)
+    assert (errors, len(results)) == ({"east": "reference_mismatch", "west": "too_few_points"}, 6)
 
 
 def test_rows_without_a_label_are_a_group_and_blank_rows_are_none(by_id):

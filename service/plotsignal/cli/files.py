@@ -102,7 +102,7 @@ def source(name: str) -> object:
 def status_of(outcome: Outcome) -> int:
     if isinstance(outcome, Answer):
         return SIGNAL if outcome.signal else NULL
-    if isinstance(outcome, BatchAnswer) and not outcome.summary.error:
+    if isinstance(outcome, BatchAnswer) and not outcome.has_failed:
         return SIGNAL if outcome.summary.signal else NULL
     return FAILURE
 

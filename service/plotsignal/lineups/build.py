@@ -46,7 +46,8 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     sample = null.simulate(method, distribution)
 
     # The data are part of the stream, or viewers of a study that keeps one seed would learn where to look.
-    digest = zlib.crc32(data.y.tobytes(), zlib.crc32(data.x.tobytes()))
+    hashed = within_reference(data)
+    digest = zlib.crc32(hashed.y.tobytes(), zlib.crc32(hashed.x.tobytes()))
     seed = digest if options.seed is None else options.seed
     rng = np.random.default_rng([seed, digest])
     position = int(rng.integers(options.size)) + 1
@@ -54,6 +55,15 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     if not options.rorschach:
         panels[position - 1] = data
     return Hidden(panels, None if options.rorschach else position, seed, method, null)
+
+
+def within_reference(plot: Plot) -> Plot:
+    """The points that a saved seed's position has always been hashed from."""
+    if (reference := plot.reference) is None:
+        return plot
+    is_inside = (plot.x >= reference.x.min()) & (plot.x <= reference.x.max())
+    inside = np.flatnonzero(np.isin(plot.x, reference.x) if plot.x_type == "group" else is_inside)
+    return plot.take(inside) if len(inside) else plot
 
 
 def choose_method(null: Null, options: LineupOptions) -> Method:

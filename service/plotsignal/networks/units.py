@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from plotsignal.arrays import Bools, Floats, Ints
+from plotsignal.arrays import Floats, Ints
 from plotsignal.networks.profile import profile_scores
 from plotsignal.networks.store import Model
 from plotsignal.stats.profiles import HAAR, STRIPS, Terms
@@ -40,39 +40,6 @@ def flip_units(model: Model, terms: Terms, units: Ints, seed: int) -> tuple[floa
 
     neg_log_p = rank_among_draws(model, parts.sum(axis=0), draw, seed)
     return neg_log_p, 2.0 ** (1 - min(len(parts), 30))
-
-
-def swap_units(
-    model: Model, scores: Floats, strips: Ints, units: Ints, in_batch: Bools, seed: int
-) -> tuple[float, float]:
-    """-log p against other choices of which units are the batch, and the least p-value possible."""
-    ours, theirs = numbered(units[in_batch]), numbered(units[~in_batch])
-    merged = math.ceil((ours.max() + theirs.max() + 2) / MOST_UNITS)
-    chosen = int(ours.max()) // merged + 1
-    units = np.empty_like(units)
-    units[in_batch], units[~in_batch] = ours // merged, theirs // merged + chosen
-    # A unit must not stand out merely by having more rows than is usual.
-    sizes = np.bincount(units)
-    parts = unit_coefficients(scores, strips, units) * np.minimum(1, np.median(sizes[chosen:]) / sizes)[:, None]
-    parts -= parts.mean(axis=0)
-    squares, total = parts**2, len(parts)
-
-    def standardised(members: Floats) -> Floats:
-        """A batch of many units supplies its own variance; one of a few borrows that of all."""
-        own, others = members @ squares / chosen, (1 - members) @ squares / (total - chosen)
-        trust, share = chosen / (chosen + 20), chosen / total
-        variance = trust * ((1 - share) * own + share * others) + (1 - trust) * squares.mean(axis=0)
-        return members @ parts / (np.sqrt(variance * chosen * (1 - share)) + 1e-300)
-
-    def draw(rng: np.random.Generator, count: int) -> Floats:
-        return standardised(rng.permuted(np.tile(actual, (count, 1)), axis=1))
-
-    actual = (np.arange(total) < chosen) * 1.0
-    if chosen == 1:
-        each = profile_scores(model, standardised(np.eye(total)).reshape(total, -1, STRIPS))
-        return -math.log(np.mean(each >= each[0])), 1 / total
-    neg_log_p = rank_among_draws(model, standardised(actual), draw, seed)
-    return neg_log_p, 1 / min(math.comb(total, chosen), 10**9)
 
 
 def rank_among_draws(model: Model, actual: Floats, draw: Draw, seed: int) -> float:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plotsignal.arrays import Floats
+from plotsignal.monitoring.loss import Loss, loss_of
+from plotsignal.monitoring.onset import Onset
 from plotsignal.networks.calibration import neg_log_p_of_score
 from plotsignal.networks.profile import profile_scores
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
-from plotsignal.plot import Judge, Notice, Pattern, Plot, Response
+from plotsignal.plot import Direction, Judge, Notice, Pattern, Plot, Response
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
 from plotsignal.stats import groups
@@ -32,6 +34,8 @@ class Finding:
     least_p: float = 0.0
     #: The number of tests that this is the best of. The p-value is multiplied by it (Bonferroni).
     looks: int = 1
+    #: An outage counts whatever its effect per point.
+    is_outage: bool = False
 
     def of_groups(self) -> "Finding":
         """The order of groups means nothing, so a trend across them only says that they sit at different levels."""
@@ -73,6 +77,18 @@ class Null(ABC):
     @abstractmethod
     def describe(self, pattern: Pattern) -> str:
         """The finding as a headline. `none` asks for that of a null verdict."""
+
+    def loss(self) -> Loss | None:
+        """The size of the errors, on the scale of the response."""
+        return loss_of(self.plot, self.response)
+
+    def direction(self, pattern: Pattern) -> Direction | None:
+        """Whether a signal is for the worse, where there is something to compare it with."""
+        return None
+
+    def onset(self, pattern: Pattern) -> Onset | None:
+        """When a signal began, if within the plot's own span of time."""
+        return None
 
     def axis_titles(self) -> tuple[str, str]:
         names = self.plot.columns

@@ -1,149 +1,216 @@
-"""The null against a reference: at each x, the residuals are like those of the model's good days."""
+"""The null against a reference: the predictions are all there, and at each x they err as on the model's good days."""
 
+import math
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
 
-from plotsignal.arrays import Floats, Ints, kernel
-from plotsignal.errors import Unusable
-from plotsignal.networks import units
+from plotsignal.arrays import Bools
+from plotsignal.monitoring import outages
+from plotsignal.monitoring.comparison import Comparison, compare
+from plotsignal.monitoring.drift import find_drifts, score_for
+from plotsignal.monitoring.loss import direction_of, loss_ratio
+from plotsignal.monitoring.onset import Onset, find_onset, iso_time
+from plotsignal.monitoring.outages import Outage
+from plotsignal.monitoring.panels import panel_sampler
+from plotsignal.monitoring.periods import FEWEST_PERIODS
+from plotsignal.monitoring.rows import change_terms, pool_within_range
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null, profile_test
 from plotsignal.nulls.level import level_name
-from plotsignal.plot import Notice, Pattern, Plot
+from plotsignal.options import Options
+from plotsignal.plot import Direction, Judge, Notice, Pattern, Plot, Response
+from plotsignal.residuals.glm import on_response_scale
+from plotsignal.residuals.response import refuse_hard_labels, response_of
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
-from plotsignal.stats.pooling import Pooled, cut_strata, pool
-from plotsignal.stats.profiles import RANK_SCORES, STRIPS, Terms, events
+from plotsignal.stats.effect import Effect
+from plotsignal.stats.p_values import sidak
 from plotsignal.stats.regions import WORDS, Region, stretches
-from plotsignal.stats.scaling import is_constant, rescaled
+from plotsignal.stats.scaling import is_constant
 
-#: Pooled points are ranked within blocks of whole strata, wide enough to resolve the tails.
-BLOCK = 256
+#: With fewer points than this only outages are looked for.
 FEWEST_COMPARED = 10
 
 
+def as_compared(plot: Plot, options: Options) -> tuple[Plot, Judge, Response, tuple[Notice, ...]]:
+    """As `as_judged`. It is the reference that says what the response is, since the batch may be broken."""
+    assert plot.reference is not None
+    response, warnings = response_of(plot.reference), []
+    if response == "continuous" and options.judge in ("auto", "mean") and len(plot.y):
+        scaled = on_response_scale(plot)
+        if scaled.reference and scaled.reference is not plot.reference:
+            plot, response = scaled, response_of(scaled.reference)
+            detail = (
+                "These are the residuals of a logistic or count model. They are judged as response less prediction."
+            )
+            warnings.append(Notice("glm_residuals", detail))
+    assert plot.reference is not None
+    if response != "continuous":
+        refuse_hard_labels(plot.reference, response, options.judge == "auto")
+    response = plot.response or response
+    # Given its prediction, a 0/1 response has nothing but a mean.
+    judge = options.judge if options.judge != "auto" else "mean" if response == "binary" else "distribution"
+    if len(plot.x) > 1 and plot.is_against_fitted and is_constant(plot.x):
+        detail = "so only bias is judged" if is_constant(plot.reference.x) else "though the reference's vary"
+        warnings.append(Notice("constant_predictions", f"All predictions are equal, {detail}."))
+    return plot, judge, response, tuple(warnings)
+
+
 class Unchanged(Null):
-    @property
-    def reference(self) -> Plot:
-        assert self.plot.reference is not None
-        return self.plot.reference
+    @cached_property
+    def compared(self) -> Comparison:
+        return compare(self.plot, self.judge or "distribution", self.response)
+
+    @cached_property
+    def outages(self) -> list[Outage]:
+        return outages.find_outages(self.compared)
+
+    @cached_property
+    def outage(self) -> Outage | None:
+        """The first that is signal by itself."""
+        return next(
+            (each for each in self.outages if each.neg_log_p + math.log(each.share) >= self.neg_log_alpha), None
+        )
 
     def test(self, models: ModelStore) -> Finding:
-        pooled = pool(self.plot, self.reference)
-        scores = self.scores(pooled)
-        terms = self.terms(scores, pooled)
-        finding = profile_test(terms.coefficients(), terms, models, is_constant(pooled.x))
-        if self.plot.units is None or self.reference.units is None:
+        drift = self.test_drift(models)
+        tests = [(max(outage.neg_log_p, 0.0), outage.share) for outage in self.outages]
+        neg_log_p = sidak((drift.neg_log_p, 1 - sum(share for _, share in tests)), *tests)
+        finding = replace(drift, neg_log_p=neg_log_p)
+        if neg_log_p < self.neg_log_alpha:
             return finding
-        unit_of = np.concatenate([self.reference.units, self.plot.units])[pooled.ranks.rows]
-        strips, seed = np.arange(len(unit_of)) * STRIPS // len(unit_of), pooled.ranks.seed
-        return finding.by_units(*units.swap_units(models["profile"], scores, strips, unit_of, pooled.in_batch, seed))
+        finding = replace(finding, effect=self.at_least_plain(drift.effect))
+        if self.outage is None:
+            return finding
+        # A stretch within the range is only a part of any wider change.
+        is_part = self.outage.pattern == "nonlinear" and drift.neg_log_p >= self.neg_log_alpha
+        return replace(finding, pattern=drift.pattern if is_part else self.outage.pattern, is_outage=True)
 
-    def scores(self, pooled: Pooled) -> Floats:
-        """What is compared between batch and reference, less its mean in the stratum.
+    def test_drift(self, models: ModelStore) -> Finding:
+        compared, n = self.compared, len(self.plot.y)
+        if compared.rows_are_exchangeable and n - compared.is_beyond.sum() >= min(n, FEWEST_COMPARED) > 1:
+            pooled = pool_within_range(compared)
+            terms = change_terms(compared, pooled)
+            return profile_test(terms.coefficients(), terms, models, is_constant(pooled.x))
+        if compared.rows_are_exchangeable or n < 2:
+            return Finding(0.0, Effect(0.0, 1, max(n, 1)), "other")
+        drifts = list(find_drifts(compared))
+        total = sum(drift.weight for drift in drifts)
+        neg_log_p = sidak(*((drift.neg_log_p, drift.weight / total) for drift in drifts))
+        # One change moves several scores. Of those with nearly the best evidence, the largest names it.
+        best = max(drift.neg_log_p for drift in drifts)
+        named = max((drift for drift in drifts if drift.neg_log_p >= best / 2), key=lambda drift: drift.divergence)
+        rows = 1 / (1 / n + 1 / len(compared.reference.y))
+        return Finding(neg_log_p, Effect(rows * named.divergence - 1, 1, rows), named.pattern)
 
-        Nothing here looks at which table a point is from, so under the null a stratum's points stay exchangeable.
+    def at_least_plain(self, effect: Effect) -> Effect:
+        """Ranks make little of a disaster in a few rows. So the effect is at least what the rise in the loss says, as
+        the divergence between two Laplace distributions, and at least the square root of the share of an outage's rows.
         """
-        y, strata, sizes = pooled.y, pooled.strata, np.bincount(pooled.strata)
-        blocks = units.numbered((np.cumsum(sizes) - sizes // 2 - 1) * max(len(y) // BLOCK, 1) // len(y))[strata]
-        if self.judge == "distribution":
-            shares = shares_in_blocks(pooled.ranks.y_ranks, blocks)
-            scores = RANK_SCORES[:, (shares * RANK_SCORES.shape[1]).astype(np.int64)]
-        else:
-            scores = (np.sign(y) if self.judge == "quantile" else rescaled(y))[None]
-        scores = scores - means_by(strata, scores)
-        if self.judge == "mean":
-            squares = scores**2
-            scores = scores / np.sqrt(means_by(blocks, squares) + 0.1 * squares.mean() + 1e-300)
-            scores -= means_by(strata, scores)
-        return np.ascontiguousarray(scores)
+        ratio = max(loss_ratio(self.compared)[0], 1.0) if len(self.plot.y) else 1.0
+        share = min(self.outage.extent, 1 - 1e-9) if self.outage else 0.0
+        excess = effect.n * max(
+            2 * (ratio - 1 - math.log(ratio)) * (self.judge == "distribution" or bool(self.outage)), -math.log1p(-share)
+        )
+        return Effect(excess, 1, effect.n) if excess > max(effect.excess, 0) else effect
 
-    def terms(self, scores: Floats, pooled: Pooled) -> Terms:
-        """The covariance of the scores with being in the batch, and its variance under shuffles within strata."""
-        strata, in_batch = pooled.strata, pooled.in_batch
-        sizes = np.bincount(strata)[strata]
-        share = means_by(strata, in_batch[None].astype(np.float64))[0]
-        mixing = share * (1 - share) * sizes / np.maximum(sizes - 1, 1)
-        n = float(mixing.sum())
-        if self.response == "binary" and self.plot.fitted is not None:
-            n *= events(np.clip(self.plot.fitted, 0, 1)) / len(self.plot.fitted)
-        # An unchanged mean leaves the spread free to change, unless the response is 0/1.
-        exact = self.judge != "mean" or self.response == "binary"
-        return Terms((in_batch - share) * scores, mixing * scores**2, exact, max(n, 1.0))
+    def direction(self, pattern: Pattern) -> Direction:
+        return "worse" if self.named(pattern) else direction_of(self.compared)
+
+    def named(self, pattern: Pattern) -> Outage | None:
+        """The outage that gave the pattern its name, if one did."""
+        return self.outage if self.outage and self.outage.pattern == pattern != "nonlinear" else None
+
+    def onset(self, pattern: Pattern) -> Onset | None:
+        compared = self.compared
+        plot, earlier = compared.plot, compared.reference.time
+        if plot.time is None or (self.outage and self.outage.is_absence):
+            return None
+        if outage := self.named(pattern):
+            extra = plot.incomplete.time if plot.incomplete and len(outage.rows) > len(plot.time) else None
+            times = plot.time if extra is None else np.concatenate([plot.time, extra])
+            return find_onset(times, outage.rows - outage.usual_share)
+        if pattern in ("nonlinear", "clusters"):
+            # The change has a shape of its own along x, which the batch itself shows.
+            levels, bands = compared.split(compared.level).batch, compared.bands[-len(plot.y) :]
+            means = np.bincount(bands, levels, compared.bands.max() + 1) / (
+                np.bincount(bands, None, compared.bands.max() + 1) + 30
+            )
+            scores, before = compared.split(compared.level * means[compared.bands])
+        else:
+            scores, before = compared.split(score_for(compared, pattern))
+        return find_onset(
+            plot.time, scores - before.mean(), None if earlier is None else (earlier, before - before.mean())
+        )
+
+    def row_warnings(self) -> tuple[Notice, ...]:
+        compared, n, warnings = self.compared, len(self.plot.y), []
+        if beyond := int(compared.is_beyond.sum()):
+            detail = f"{beyond:,} of {n:,} rows lie beyond the reference's range, and are held against its nearest."
+            warnings.append(Notice("beyond_reference", detail))
+        if (periods := compared.by_time or compared.by_order) and periods.are_shorter:
+            detail = (
+                "The reference holds under five periods as long as the batch, so shorter ones stand in for them. "
+                "They show less of how it varies. Send a longer reference, or shorter batches."
+            )
+            warnings.append(Notice("shorter_periods", detail))
+        if compared.by_unit and compared.by_unit.count < FEWEST_PERIODS:
+            detail = "The reference has under five units, so nothing but a gross change can show. Send more."
+            warnings.append(Notice("too_few_units", detail))
+        is_unexplained = not compared.periods and n >= FEWEST_COMPARED and self.outage is None
+        return (*warnings, *(super().row_warnings() if is_unexplained else ()))
 
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
-        """Neighbours in x, or whole units, trade places between the two tables. So each panel has its own reference."""
-        plot, reference = self.plot, self.reference
-        x, y = np.concatenate([plot.x, reference.x]), np.concatenate([plot.y, reference.y])
-        order = np.lexsort((y, x))
-        x, y, in_batch = x[order], y[order], order < len(plot.x)
-        strata = np.unique(x if plot.x_type == "group" else cut_strata(x, in_batch, False), return_inverse=True)[1]
-        unit_of = None
-        if plot.units is not None and reference.units is not None:
-            unit_of = np.concatenate([plot.units, reference.units + plot.units.max() + 1])[order]
-
-        def sample(rng: Generator) -> Plot:
-            if unit_of is None:
-                chosen = in_batch[np.argsort(strata + rng.random(len(x)))]
-            else:
-                chosen = rng.permutation(np.bincount(unit_of, in_batch) > 0)[unit_of]
-            rest = replace(reference, x=x[~chosen], y=y[~chosen], fitted=None, units=None)
-            return replace(plot, x=x[chosen], y=y[chosen], fitted=None, units=None, reference=rest)
-
-        return sample
+        return panel_sampler(self.plot, self.judge or "distribution", self.response)
 
     def locate(self, pattern: Pattern) -> list[Region]:
-        pooled = pool(self.plot, self.reference, arrange_groups=False)
-        terms, order = self.terms(self.scores(pooled), pooled), np.argsort(pooled.x)
+        plot, compared = self.plot, self.compared
+        if compared.is_over_time and len(plot.x):
+            onset = self.onset(pattern)
+            start, label = (onset.time, f"since {iso_time(onset.time)[:10]}") if onset else (plot.x.min(), "throughout")
+            return [Region((float(start), float(plot.x.max())), None, label, True)]
+        if outage := self.named(pattern):
+            return self.around(outage.rows[: len(plot.x)], pattern)
+        if len(plot.x) - compared.is_beyond.sum() < 3:
+            return self.around(compared.is_beyond, "out_of_range")
+        pooled = pool_within_range(compared, arrange_groups=False)
+        terms, order = change_terms(compared, pooled), np.argsort(pooled.x)
         terms = replace(terms, values=terms.values[:, order], variances=terms.variances[:, order])
         level = {"mean": "mean ", "quantile": f"{self.options.tau:g} quantile "}.get(self.judge or "", "")
         words = [(f"{level}{more} than before", f"{level}{less} than before") for more, less in WORDS]
-        return stretches(pooled.x[order], terms, words, self.plot)
+        return stretches(pooled.x[order], terms, words, plot)
+
+    def around(self, rows: Bools, pattern: Pattern) -> list[Region]:
+        """A box around an outage's points. Gross errors get one on each side of zero."""
+        x, y, regions = self.plot.x, self.plot.y, []
+        what = {"stuck": "one prediction", "out_of_range": "out of range", "outliers": "gross errors"}.get(pattern)
+        for part in (rows & (y > 0), rows & (y <= 0)) if pattern == "outliers" else (rows,):
+            if part.any():
+                across, up = ((float(values[part].min()), float(values[part].max())) for values in (x, y))
+                regions.append(Region(across, up, f"{what}: {rows_of(int(part.sum()))}", True))
+        return regions
 
     def describe(self, pattern: Pattern) -> str:
         level = level_name(self)
         if pattern == "none":
             return f"No clear change {f'in the {level} ' if level else ''}from the reference"
-        return f"The {f'{level} has' if level else 'residuals have'} changed since the reference"
+        if (outage := self.named(pattern)) is None:
+            change = {"worse": "for the worse", "better": "for the better"}.get(direction_of(self.compared))
+            return f"The {f'{level} has' if level else 'residuals have'} changed {change or 'since the reference'}"
+        if outage.is_absence:
+            return f"The segment has {'all but ' * bool(len(self.plot.x) + self.plot.dropped)}vanished"
+        if pattern == "outliers":
+            return f"Gross errors in {rows_of(int(outage.rows.sum()))}"
+        share = outage.extent
+        subject = "All" if share == 1 else f"{min(100 * share, 99):.2g}% of the"
+        if pattern == "stuck":
+            return f"{subject} predictions are stuck at {outages.predictions(self.plot)[outage.rows][0]:.4g}"
+        if pattern == "missing":
+            return f"{subject} predictions are missing"
+        return f"{subject} rows are out of range, with errors out of line"
 
 
-def within_reference(plot: Plot, reference: Plot) -> tuple[Plot, tuple[Notice, ...]]:
-    """The rows that the reference has something to say about, and a warning of any others."""
-    if plot.x_type == "group":
-        inside = np.isin(plot.x, reference.x)
-    else:
-        inside = (plot.x >= reference.x.min()) & (plot.x <= reference.x.max())
-    count, total = int(inside.sum()), len(inside)
-    if count == total:
-        return plot, ()
-    if count < FEWEST_COMPARED:
-        raise Unusable(
-            "beyond_reference",
-            f"Only {count} of {total:,} rows lie within the reference's range of x, so there is too little to "
-            "compare. Send a reference that covers these predictions, or judge the rows without one.",
-        )
-    detail = f"{total - count:,} of {total:,} rows lie beyond the reference's range and are not judged."
-    return plot.take(np.flatnonzero(inside)), (Notice("beyond_reference", detail),)
-
-
-def means_by(labels: Ints, rows: Floats) -> Floats:
-    """Each value replaced by the mean, in its row, of those with the same label."""
-    sizes = np.bincount(labels)
-    return np.stack([(np.bincount(labels, row) / sizes)[labels] for row in rows])
-
-
-@kernel
-def shares_in_blocks(y_ranks: Ints, blocks: Ints) -> Floats:
-    """The quantile of each point's y within its block."""
-    ascending, sizes = np.empty(len(blocks), np.int64), np.zeros(blocks[-1] + 1)
-    for k in range(len(blocks)):
-        ascending[y_ranks[k]] = k
-        sizes[blocks[k]] += 1
-    shares, seen = np.empty(len(blocks)), np.zeros(len(sizes))
-    for point in ascending:
-        block = blocks[point]
-        shares[point] = (seen[block] + 0.5) / sizes[block]
-        seen[block] += 1
-    return shares
+def rows_of(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"

@@ -2,7 +2,7 @@
 
 from plotsignal.errors import Unusable
 from plotsignal.nulls.base import Null
-from plotsignal.nulls.change import Unchanged, within_reference
+from plotsignal.nulls.change import Unchanged, as_compared
 from plotsignal.nulls.image import FromImage
 from plotsignal.nulls.independent import Independent
 from plotsignal.nulls.level import ZeroMean, ZeroQuantile
@@ -21,9 +21,7 @@ from plotsignal.wording import quoted
 def choose_null(plot: Plot, options: Options, limits: Limits) -> Null:
     """Raises `Unusable` for a plot that cannot be judged as asked."""
     check_options(plot, options)
-    check_plot(plot, limits.min_points)
-    if plot.reference:
-        check_plot(plot.reference, limits.min_points, "The reference")
+    check_tables(plot, limits.min_points)
     check_units(plot)
     plot, judge, response, warnings = as_judged(plot, options)
     candidates: list[tuple[bool, type[Null]]] = [
@@ -43,6 +41,8 @@ def as_judged(plot: Plot, options: Options) -> tuple[Plot, Judge | None, Respons
     """For residuals: the plot on the scale on which it is judged, by what, and the type of its response."""
     if plot.kind != "residual":
         return plot, None, "continuous", ()
+    if plot.reference:
+        return as_compared(plot, options)
     response, warnings = response_of(plot), []
     # A caller who asks for the residuals' distribution or quantile means the residuals that were sent.
     if (
@@ -53,19 +53,11 @@ def as_judged(plot: Plot, options: Options) -> tuple[Plot, Judge | None, Respons
         plot, response = scaled, response_of(scaled)
         detail = "These are the residuals of a logistic or count model. They are judged as response less prediction."
         warnings.append(Notice("glm_residuals", detail))
-    if plot.reference and response != "continuous" and len(plot.reference.y) > len(plot.y):
-        # A batch can be all zeros and ones by chance; the longer table says what the response is.
-        response = response_of(plot.reference)
     if response != "continuous":
         refuse_hard_labels(plot, response, options.judge == "auto")
     judge = options.judge if options.judge != "auto" else "distribution" if response == "continuous" else "mean"
     if is_constant(plot.x):
-        has_varied = plot.reference and not is_constant(plot.reference.x)
-        detail = "though the reference's vary" if has_varied else "so only bias is judged"
-        warnings.append(Notice("constant_predictions", f"All predictions are equal, {detail}."))
-    if plot.reference:
-        plot, beyond = within_reference(plot, plot.reference)
-        warnings += beyond
+        warnings.append(Notice("constant_predictions", "All predictions are equal, so only bias is judged."))
     return plot, judge, plot.response or response, tuple(warnings)
 
 
@@ -79,6 +71,15 @@ def check_options(plot: Plot, options: Options) -> None:
         )
     if options.tau != Options.model_fields["tau"].default and options.judge != "quantile":
         raise Unusable("conflicting_options", f"tau={options.tau} needs judge=quantile. Add it, or leave tau out.")
+
+
+def check_tables(plot: Plot, min_points: int, subject: str = "The plot") -> None:
+    """Against a reference, a batch may be flat, or short of points for want of predictions: that is for the verdict."""
+    if plot.reference is None:
+        return check_plot(plot, min_points, subject)
+    if len(plot.x) + plot.missing_predictions < min_points and plot.whole is None:
+        check_plot(plot, min_points, subject)
+    return check_plot(plot.reference, min_points, "The reference")
 
 
 def check_plot(plot: Plot, min_points: int, subject: str = "The plot") -> None:

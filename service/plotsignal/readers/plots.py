@@ -7,7 +7,7 @@ itself: `choose_roles`, `read_columns`, perhaps `Column.take` for a group's rows
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -15,11 +15,11 @@ from plotsignal.arrays import Bools, Floats
 from plotsignal.errors import InputError, Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
-from plotsignal.plot import X_ROLES, Groups, Kind, Plot
+from plotsignal.plot import X_ROLES, Groups, Incomplete, Kind, Notice, Plot
 from plotsignal.readers import images
 from plotsignal.readers.documents import Document, open_table
 from plotsignal.readers.model_columns import counted, is_bookkeeping, is_reported, model_fields, simulations_of
-from plotsignal.readers.roles import SPELLINGS, Roles, choose_roles
+from plotsignal.readers.roles import SPELLINGS, TIME_ROLES, Roles, choose_roles
 from plotsignal.readers.tables.table import Column, Table
 from plotsignal.settings import Limits
 from plotsignal.stats.scaling import normal_quantiles
@@ -33,7 +33,7 @@ def read_plot(document: Document, options: Options, limits: Limits, models: Mode
     if document.format == "image":
         if asked := [
             name
-            for name in (*SPELLINGS, "unit", "weights", "trials", "family", "link")
+            for name in (*SPELLINGS, "unit", "time", "weights", "trials", "family", "link")
             if getattr(options, name) is not None
         ]:
             raise Unusable("conflicting_options", f"An image has no columns. Leave out {', '.join(asked)}.")
@@ -61,8 +61,11 @@ def in_reference() -> Iterator[None]:
 
 
 def same_roles(reference: Table, roles: Roles) -> Roles:
-    wanted = {role: name for role, name in roles.items() if is_reported(role) or reference.find(name)}
-    return {role: reference.resolve(name, role) for role, name in wanted.items()}
+    """A reference need have neither the dates nor the bookkeeping."""
+    needed = {role for role in roles if is_reported(role) and role not in TIME_ROLES}
+    return {
+        role: reference.resolve(name, role) for role, name in roles.items() if role in needed or reference.find(name)
+    }
 
 
 def tables_plot(table: Table, reference: Table | None, options: Options) -> Plot:
@@ -82,18 +85,34 @@ def columns_plot(table: Table, columns: Columns, kind: Kind | None) -> Plot:
 
 
 def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
-    table.load(name for role, name in roles.items() if role != "unit")
+    table.load(name for role, name in roles.items() if role not in ("unit", "dates"))
     if "y_pred" in roles and table.type(roles["y_pred"]) in ("text", "boolean"):
         raise Unusable(
             "hard_labels",
             f"Column {quoted(roles['y_pred'])} holds class labels, which leave no residuals to look at. Send the "
             "predicted probabilities of one class (predict_proba), with y_true as 1 for that class and 0 for the rest.",
         )
-    readers = {"x": table.axis, "unit": table.labels}
-    columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items()}
+    readers = {"x": table.axis, "unit": table.labels, "time": partial(read_time, table)}
+    columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items() if role != "dates"}
     for role in {"weights", "trials"} & roles.keys():
         columns[role] = replace(columns[role], values=counted(role, roles[role], columns[role].values))
+    if "dates" in roles:
+        try:
+            columns["time"] = read_time(table, roles["dates"])
+        except InputError as error:
+            table.warnings += (Notice("dates_ignored", f"The rows are judged without their dates. {error.detail}"),)
     return columns
+
+
+def read_time(table: Table, name: str) -> Column:
+    column = table.axis(name)
+    if column.type == "group":
+        raise Unusable(
+            "not_a_date",
+            f"Column {quoted(name)} holds neither dates nor numbers, but {listed(column.labels[:3])}. "
+            "Write the dates as YYYY-MM-DD.",
+        )
+    return column
 
 
 def build_plot(columns: Columns, kind: Kind | None) -> Plot:
@@ -134,13 +153,37 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
     fitted = fitted if kind == "residual" else None
     model = model_fields(values) | {"simulations": None if fitted is None else simulations}
     return Plot(
-        x, y, kind, fitted=fitted, x_type=x_type, labels=labels, units=units, columns=names, dropped=dropped, rows=rows,
+        x,
+        y,
+        kind,
+        fitted=fitted,
+        x_type=x_type,
+        labels=labels,
+        units=units,
+        time=values.get("time"),
+        time_type="number" if "time" in columns and columns["time"].type == "number" else "time",
+        incomplete=incomplete_rows(columns, complete) if dropped and fitted is not None else None,
+        columns=names,
+        dropped=dropped,
+        rows=rows,
         **model,
-    )  # fmt: skip
+    )
 
 
 def complete_rows(columns: Columns) -> Bools:
-    return reduce(np.logical_and, (np.isfinite(columns[role].values) for role in columns if not is_bookkeeping(role)))
+    needed = (column for role, column in columns.items() if role != "time" and not is_bookkeeping(role))
+    return reduce(np.logical_and, (np.isfinite(column.values) for column in needed))
+
+
+def incomplete_rows(columns: Columns, complete: Bools) -> Incomplete:
+    rows = np.flatnonzero(~complete)
+    fitted = next(columns[role] for role in ("y_pred", "fitted", "x") if role in columns).values[rows]
+    time = columns.get("time") or (columns["x"] if "x" in columns and columns["x"].type == "time" else None)
+    units = None
+    if "unit" in columns:
+        known, labels = np.unique(columns["unit"].values[complete]), columns["unit"].values[rows]
+        units = np.where(np.isin(labels, known), known.searchsorted(labels), -1)
+    return Incomplete(fitted, np.cumsum(complete)[rows], time and time.values[rows], units)
 
 
 def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> Floats:

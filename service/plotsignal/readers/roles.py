@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from plotsignal.errors import Unusable
+from plotsignal.errors import InputError, Unusable
 from plotsignal.options import Options
 from plotsignal.readers.model_columns import bookkeeping_roles, declared_roles
 from plotsignal.readers.tables.names import folded, is_row_names
@@ -21,6 +21,8 @@ SPELLINGS = {
     "y_true": ("y_true", "target", "actual"),
     "y_pred": ("y_pred", "prediction", "predicted"),
 }
+#: The roles of a column that says when each row happened. A row needs no value in it.
+TIME_ROLES = ("time", "dates")
 #: The pairs that make a plot, as (along x, along y). An earlier pair outranks a later one.
 ERRORS, RESIDUALS, POINTS = PAIRS = (("y_pred", "y_true"), ("fitted", "residuals"), ("x", "y"))
 
@@ -52,17 +54,30 @@ def choose_roles(table: Table, options: Options, taken: Roles | None = None) -> 
             "Use x and y, or fitted and residuals, or y_true and y_pred; x may join either of the last two.",
         )
     unit = {} if options.unit is None else {"unit": table.resolve(options.unit, "unit")}
+    time = {} if options.time is None else {"time": table.resolve(options.time, "time")}
     model = declared_roles(table, options)
-    others = named | unit | model | (taken or {})
+    others = named | unit | time | model | (taken or {})
     if "sim_1" in model and not {*named} - {"x", "y_true"} and not table.find(*LOOSE_SPELLINGS["y_pred"]):
         # The simulations' mean stands in for the predictions.
         for name in [named["y_true"]] if "y_true" in named else table.find(*LOOSE_SPELLINGS["y_true"]):
-            return named | {"y_true": name} | unit | model
-    roles = choose_plot(table, others, pairs or PAIRS, options) | unit
+            return named | {"y_true": name} | unit | time | model
+    roles = choose_plot(table, others, pairs or PAIRS, options) | unit | time
     if options.kind not in (None, "residual") or ("y" in roles and options.kind is None):
         return roles
     free = [name for name in table.names if not is_row_names(name)]
-    return roles | model | bookkeeping_roles(table, roles | model, options, free)
+    return roles | model | bookkeeping_roles(table, roles | model, options, free) | (time or only_dates(table, roles))
+
+
+def only_dates(table: Table, roles: Roles) -> Roles:
+    """The table's one column of dates, unless it is x. Its role is `dates`, and not `time`, since nobody named it."""
+    if len(table.names) <= len(roles) - ("unit" in roles):
+        return {}
+    try:
+        names = [name for name, found in zip(table.names, table.types(), strict=True) if found == "time"]
+    except InputError:
+        # A column that is not in use may hold anything.
+        return {}
+    return {"dates": names[0]} if len(names) == 1 and names[0] != roles.get("x") else {}
 
 
 def choose_plot(table: Table, named: Roles, pairs: Sequence[tuple[str, str]], options: Options) -> Roles:

@@ -63,7 +63,8 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
         raise Unusable("conflicting_options", f"against=all puts each column along x in turn. Leave out {asked}.")
     roles = {role: name for role, name in choose_roles(table, options, {"x": EACH}).items() if role != "x"}
     along = roles.get("y_pred", roles.get("fitted"))
-    names = [name for name in table.names if name == along or name not in (*roles.values(), *OF_RESIDUALS)]
+    used = [name for role, name in roles.items() if role != "dates"]
+    names = [name for name in table.names if name == along or name not in (*used, *OF_RESIDUALS)]
     check_plots(sum(not may_name_rows(name) for name in names), limits, FEWER_COLUMNS)
     columns = read_columns(table, roles)
     with in_reference():
@@ -89,7 +90,8 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
 
     def build(name: str) -> Plot:
         def with_x(table: Table, columns: dict[str, Column]) -> dict[str, Column]:
-            return columns if name == along else {"x": table.axis(table.resolve(name, "against"))} | columns
+            others = {role: column for role, column in columns.items() if column.name != name}
+            return columns if name == along else {"x": table.axis(table.resolve(name, "against"))} | others
 
         if reference is None:
             return presorted(table, with_x(table, columns), options, residuals)

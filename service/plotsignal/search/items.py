@@ -17,6 +17,8 @@ class Item:
     options: Options
     #: Raises `InputError` for a plot that cannot be made.
     build: Callable[[], Plot]
+    #: For a plot that is too small to judge: the id of the plot that holds its rows with others.
+    judged_in: Id | None = None
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
             evidence = evidence_against(null, models, family_size=len(batch.items))
             tested.append((item, evidence, answer_fields(Result(plot, null, evidence), models)))
         except InputError as error:
-            refused.append(Refused(id=item.id, error=Refusal.of(error)))
+            refused.append(Refused(id=item.id, error=Refusal.of(error), judged_in=item.judged_in))
 
     def result(item: Item, evidence: Evidence, p_adjusted: float) -> Result:
         return Result(plot := item.build(), choose_null(plot, item.options, limits), evidence, p_adjusted)
@@ -53,7 +53,8 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
     answers = [answer for _, answer in sorted(judged, key=lambda pair: (pair[1].signal, pair[0]), reverse=True)]
     signals = sum(answer.signal for answer in answers)
     summary = Summary(signal=signals, null=len(answers) - signals, error=len(refused))
-    warnings = [*batch.warnings, *unit_warnings(batch.items)]
+    # Against a reference, units put no floor under a p-value.
+    warnings = [*batch.warnings, *(() if document.reference else unit_warnings(batch.items))]
     return BatchAnswer(results=[*answers, *refused], summary=summary, warnings=warnings)
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from plotsignal.answers import Answer, Refusal
+from plotsignal.answers import Answer, Refusal, extra
 from plotsignal.options import Options
 from plotsignal.plot import Notice
 
@@ -34,6 +34,9 @@ class Refused(Identified):
     """A plot that could not be judged."""
 
     error: Refusal
+    judged_in: str | int | float | None = extra(
+        "For a segment that is too small: the result that judges its rows. It fails no check."
+    )
 
 
 class Summary(BaseModel):
@@ -48,3 +51,9 @@ class BatchAnswer(BaseModel):
     results: list[Judged | Refused] = Field(description="Signals, then nulls, each strongest first; then errors.")
     summary: Summary
     warnings: list[Notice] = Field(description="On the batch as a whole, such as columns that were left out.")
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether some rows got no verdict. A segment that is too small to judge alone is no failure."""
+        errors = [result for result in self.results if isinstance(result, Refused)]
+        return any(error.judged_in is None for error in errors) or 0 < len(errors) == len(self.results)

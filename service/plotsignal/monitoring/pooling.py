@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Bools, Floats, Ints, kernel
-from plotsignal.plot import Plot
-from plotsignal.stats.groups import arranged
 from plotsignal.stats.ranks import Ranks, break_ties
 
 #: Narrow enough that a new mix of x makes no difference within one.
@@ -27,19 +25,27 @@ class Pooled(NamedTuple):
     ranks: Ranks
 
 
-def pool(plot: Plot, reference: Plot, arrange_groups: bool = True) -> Pooled:
-    x, y = np.concatenate([reference.x, plot.x]), np.concatenate([reference.y, plot.y])
-    reference_rows, are_groups = len(reference.x), plot.x_type == "group"
-    if are_groups and arrange_groups:
-        x = arranged(x, y, np.argsort(y))
+def pool(x: Floats, y: Floats, reference_rows: int, are_groups: bool) -> Pooled:
+    """`x` and `y` hold the reference's rows and then the batch's."""
     x_order = np.argsort(x)
     strata = np.empty(len(x))
     strata[x_order] = cut_strata(x[x_order], x_order >= reference_rows, are_groups)
-    # Stable, so that identical points are taken reference first, whatever the order of the rows.
-    ranks = Ranks(*break_ties(strata, y, x_order, np.argsort(y, kind="stable"), 0))
-    return Pooled(
-        x[ranks.rows], y[ranks.rows], ranks.rows >= reference_rows, strata[ranks.rows].astype(np.int64), ranks
-    )
+    ranks = Ranks(*break_ties(strata, y, x_order, reference_first(y, np.argsort(y), reference_rows), 0))
+    rows = ranks.rows
+    return Pooled(x[rows], y[rows], rows >= reference_rows, strata[rows].astype(np.int64), ranks)
+
+
+@kernel
+def reference_first(y: Floats, order: Ints, reference_rows: int) -> Ints:
+    """Takes equal values from the reference first, so that the rows' order has no say. A stable sort is far slower."""
+    free = 0
+    for k in range(len(order)):
+        if k and y[order[k]] != y[order[k - 1]]:
+            free = k
+        if order[k] < reference_rows:
+            order[k], order[free] = order[free], order[k]
+            free += 1
+    return order
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Holds a batch of predictions against a reference: the periods, the tests, the loss and the onset."""
