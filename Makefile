@@ -2,14 +2,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+PIP = $(BIN)/pip --quiet --disable-pip-version-check
+# onnxruntime-gpu does not satisfy the requirement on onnxruntime, so every install writes the CPU build over its files.
+KEEP_GPU_BUILD = @if gpu=$$($(BIN)/pip freeze | grep '^onnxruntime-gpu=='); then \
+	$(PIP) uninstall --yes onnxruntime && $(PIP) install --force-reinstall --no-deps "$$gpu"; fi
 
-.PHONY: serve test lint openapi bench
+.PHONY: serve test lint openapi bench gpu
 
 serve: $(VENV)/installed
 	$(BIN)/plotsignal serve $(ARGS)
 
+# With the kernels' bounds checks on. numba's cache does not tell checked kernels from others, so they have their own.
 test: $(VENV)/installed-test
-	$(BIN)/python -m pytest $(ARGS)
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.work/checked $(BIN)/python -m pytest $(ARGS)
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check .
@@ -23,13 +28,20 @@ openapi: $(VENV)/installed
 bench: $(VENV)/installed
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
+# Swaps onnxruntime for its GPU build, which later installs then keep.
+gpu: $(VENV)/installed
+	$(PIP) install 'onnxruntime-gpu[cuda,cudnn]'
+	$(KEEP_GPU_BUILD)
+
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(PIP) install --editable .
+	$(KEEP_GPU_BUILD)
 	touch $@
 
 $(VENV)/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	$(PIP) install --editable '.[$*]'
+	$(KEEP_GPU_BUILD)
 	touch $@ $(VENV)/installed

@@ -4,6 +4,7 @@ import io
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from importlib.metadata import distributions
 from multiprocessing import get_context
 
 import numpy as np
@@ -33,7 +34,9 @@ def open_models(settings: Settings, threads: int) -> ModelStore:
 
 def choose_device(settings: Settings) -> tuple[Device, str]:
     """The device for every worker and, if `auto` found the GPU wanting, why. Raises `ModelError` where `cuda` does."""
-    if settings.device == "cpu" or (settings.device == "auto" and not has_cuda_build()):
+    # Where the CPU build has overwritten the GPU's, the attempt fails and says so.
+    expects_gpu = has_cuda_build() or any(distributions(name="onnxruntime-gpu"))
+    if settings.device == "cpu" or (settings.device == "auto" and not expects_gpu):
         return "cpu", ""
     # In another process, since one that has touched CUDA cannot hand it on through a fork.
     with ProcessPoolExecutor(1, get_context("fork")) as pool:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
-from plotsignal.runtime import configure_libraries
+from plotsignal.runtime import PRECOMPILED, NoRoom, cache_kernels_in, configure_libraries, exit_on_sigterm
 from plotsignal.settings import Settings
 
 FAILURE = 2
@@ -32,6 +32,14 @@ def classify(arguments: argparse.Namespace, settings: Settings) -> int:
     from plotsignal.cli import files
 
     return files.main(arguments.rest, settings)
+
+
+def compile_kernels(arguments: argparse.Namespace, settings: Settings) -> int:
+    cache_kernels_in(PRECOMPILED, portable=True)
+    from plotsignal.startup import open_models, rehearse
+
+    rehearse(open_models(settings.model_copy(update={"device": "cpu"}), threads=1))
+    return 0
 
 
 def openapi(arguments: argparse.Namespace, settings: Settings) -> int:
@@ -59,6 +67,9 @@ def build_parser() -> argparse.ArgumentParser:
     command = commands.add_parser("classify", help="judge files, without a server", add_help=False)
     command.set_defaults(run=classify)
 
+    command = commands.add_parser("compile", help="compile the kernels into the installation, for a quick first start")
+    command.set_defaults(run=compile_kernels)
+
     command = commands.add_parser("openapi", help="print the OpenAPI description of the service")
     command.set_defaults(run=openapi)
     return parser
@@ -85,6 +96,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run(argv: Sequence[str] | None) -> int:
+    exit_on_sigterm()
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     if rest and arguments.run is not classify:
@@ -97,12 +109,15 @@ def run(argv: Sequence[str] | None) -> int:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
         return fail(f"The setting {name} (PLOTSIGNAL_{name.upper()}) cannot be {fault['input']!r}. {fault['msg']}.")
-    configure_libraries(settings.compute_threads)
+    try:
+        configure_libraries(settings.compute_threads)
+    except NoRoom as error:
+        return fail(str(error))
     from plotsignal.networks.store import ModelError
 
     try:
         return arguments.run(arguments, settings)
-    except ModelError as error:
+    except (ModelError, NoRoom) as error:
         return fail(str(error))
 
 

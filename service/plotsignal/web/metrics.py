@@ -5,6 +5,7 @@ import hashlib
 import os
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,9 @@ class Monitors:
             if self.file is None:
                 self._known.add(key)
             else:
-                self._claim(key, self.file)
+                # On a full disk the label counts as one too many.
+                with suppress(OSError):
+                    self._claim(key, self.file)
         return key in self._known
 
     def _claim(self, key: str, path: Path) -> None:
