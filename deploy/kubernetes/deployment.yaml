@@ -39,18 +39,20 @@ spec:
               valueFrom:
                 secretKeyRef: {name: plotsignal, key: token, optional: true}
           resources:
-            requests: {cpu: "2", memory: 1Gi}
-            limits: {cpu: "2", memory: 4Gi}
+            # 1.5 GB for each worker, with the master and the scratch volume. A pod that uses more memory than it
+            # requests is the first to be evicted, whatever the disruption budget.
+            requests: {cpu: "2", memory: 3328Mi}
+            limits: {cpu: "2", memory: 3328Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          # A new container compiles its kernels.
+          # A start takes seconds, unless the node's processor needs the kernels compiled again.
           startupProbe:
             httpGet: {path: /health/ready, port: http}
-            periodSeconds: 2
+            periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 150
+            failureThreshold: 300
           readinessProbe:
             httpGet: {path: /health/ready, port: http}
             periodSeconds: 10
@@ -66,6 +68,5 @@ spec:
           volumeMounts:
             - {name: scratch, mountPath: /dev/shm}
       volumes:
-        # It outlives a restart of the container, and so do the compiled kernels.
         - name: scratch
           emptyDir: {medium: Memory, sizeLimit: 128Mi}

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -29,6 +30,12 @@ def test_the_manifests_fit_each_other_and_the_service(make_client):
     assert pod["spec"]["enableServiceLinks"] is False
     pause = int(container["lifecycle"]["preStop"]["exec"]["command"][1])
     assert pod["spec"]["terminationGracePeriodSeconds"] > pause + GRACE_SECONDS
+    # What the manual tells users to allow, and the scratch volume, which counts as the pod's memory.
+    (allowed,) = re.findall(r"allow ([\d.]+) GB for a worker", (CHECKOUT / "docs" / "deployment.md").read_text())
+    workers = next(int(env["value"]) for env in container["env"] if env["name"] == "PLOTSIGNAL_WORKERS")
+    scratch = int(pod["spec"]["volumes"][0]["emptyDir"]["sizeLimit"].removesuffix("Mi"))
+    requested = int(container["resources"]["requests"]["memory"].removesuffix("Mi"))
+    assert (requested - scratch) * 2**20 > workers * float(allowed) * 1e9
     client = make_client(token="s3cret")
     for probe in ("startupProbe", "readinessProbe", "livenessProbe"):
         assert client.get(container[probe]["httpGet"]["path"]).status_code == 200
