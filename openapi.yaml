@@ -50,6 +50,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -69,25 +119,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -96,9 +143,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -113,7 +159,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -128,7 +173,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PlotJson'
+              $ref: '#/components/schemas/PlotObject'
           text/csv:
             schema:
               type: string
@@ -265,6 +310,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -284,25 +379,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -311,9 +403,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -328,7 +419,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -343,7 +433,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PlotJson'
+              $ref: '#/components/schemas/PlotObject'
           text/csv:
             schema:
               type: string
@@ -482,6 +572,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -501,25 +641,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -528,9 +665,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -545,7 +681,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -711,6 +846,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -730,25 +915,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -757,9 +939,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -774,7 +955,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -800,9 +980,8 @@ paths:
           type: string
       - name: format
         in: query
-        description: The picture's format.
+        description: The picture's format. The default is `png`.
         schema:
-          default: png
           enum:
           - png
           - svg
@@ -812,7 +991,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PlotJson'
+              $ref: '#/components/schemas/PlotObject'
           text/csv:
             schema:
               type: string
@@ -956,6 +1135,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -975,25 +1204,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -1002,9 +1228,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -1019,7 +1244,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -1031,9 +1255,8 @@ paths:
         explode: false
       - name: size
         in: query
-        description: The number of panels.
+        description: The number of panels. The default is `20`.
         schema:
-          default: 20
           maximum: 100
           minimum: 2
           type: integer
@@ -1071,9 +1294,8 @@ paths:
           type: integer
       - name: rorschach
         in: query
-        description: Leave the data out, to learn what nulls look like.
+        description: Leave the data out, to learn what nulls look like. The default is `false`.
         schema:
-          default: false
           type: boolean
       - name: group
         in: query
@@ -1096,9 +1318,8 @@ paths:
           type: string
       - name: format
         in: query
-        description: The panels' points, or their picture.
+        description: The panels' points, or their picture. The default is `json`.
         schema:
-          default: json
           enum:
           - json
           - png
@@ -1109,7 +1330,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/PlotJson'
+              $ref: '#/components/schemas/PlotObject'
           text/csv:
             schema:
               type: string
@@ -1256,6 +1477,56 @@ paths:
         description: A column, such as customer or day, whose rows are not independent.
         schema:
           type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
       - name: decimal
         in: query
         description: The decimal mark, where the table itself leaves it open.
@@ -1275,25 +1546,22 @@ paths:
           type: string
       - name: alpha
         in: query
-        description: The verdict's false-alarm rate.
+        description: The verdict's false-alarm rate. The default is `0.05`.
         schema:
-          default: 0.05
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
       - name: min_effect
         in: query
-        description: Clearly weaker structure is not signal.
+        description: Clearly weaker structure is not signal. The default is `0.1`.
         schema:
-          default: 0.1
           exclusiveMaximum: 1
           minimum: 0
           type: number
       - name: judge
         in: query
-        description: Which property of the residuals is judged.
+        description: Which property of the residuals is judged. The default is `auto`.
         schema:
-          default: auto
           enum:
           - auto
           - distribution
@@ -1302,9 +1570,8 @@ paths:
           type: string
       - name: tau
         in: query
-        description: The quantile that `judge=quantile` looks at.
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
         schema:
-          default: 0.5
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           type: number
@@ -1319,7 +1586,6 @@ paths:
         in: query
         description: Extra fields of the answer, separated by commas.
         schema:
-          default: []
           items:
             enum:
             - shape
@@ -1461,9 +1727,8 @@ paths:
       parameters:
       - name: confidence
         in: query
-        description: The intervals' coverage.
+        description: The intervals' coverage. The default is `0.95`.
         schema:
-          default: 0.95
           maximum: 0.9999
           minimum: 0.5
           type: number
@@ -1627,7 +1892,7 @@ paths:
       tags:
       - protocol
       summary: List the model's tensors.
-      description: Send the inputs that make one plot, as the columns of a table would.
+      description: The inputs are the least that make a plot. Any other columns, or an image, may take their place.
       parameters:
       - name: name
         in: path
@@ -1663,7 +1928,7 @@ paths:
       tags:
       - protocol
       summary: List the model's tensors.
-      description: Send the inputs that make one plot, as the columns of a table would.
+      description: The inputs are the least that make a plot. Any other columns, or an image, may take their place.
       parameters:
       - name: name
         in: path
@@ -1872,6 +2137,12 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+      headers:
+        WWW-Authenticate:
+          required: true
+          schema:
+            type: string
+            const: Bearer
     '408':
       description: The upload stalled.
       content:
@@ -1902,18 +2173,36 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+      headers:
+        Retry-After:
+          description: In seconds.
+          required: true
+          schema:
+            type: integer
     protocol-401:
       description: The service has a token, and the request lacks it.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/ProtocolError'
+      headers:
+        WWW-Authenticate:
+          required: true
+          schema:
+            type: string
+            const: Bearer
     protocol-503:
       description: The service is busy. `Retry-After` says when to come back.
       content:
         application/json:
           schema:
             $ref: '#/components/schemas/ProtocolError'
+      headers:
+        Retry-After:
+          description: In seconds.
+          required: true
+          schema:
+            type: integer
     protocol-404:
       description: There is no such model.
       content:
@@ -1986,7 +2275,35 @@ components:
           - bias
           - non_normal
           - other
+          - outliers
+          - dispersion
+          - zeros
+          - stuck
+          - out_of_range
+          - missing
           type: string
+        loss:
+          anyOf:
+          - $ref: '#/components/schemas/Loss'
+          - type: 'null'
+          default: null
+          description: With predictions.
+        direction:
+          anyOf:
+          - enum:
+            - worse
+            - better
+            - different
+            type: string
+          - type: 'null'
+          default: null
+          description: For a signal against a reference.
+        onset:
+          anyOf:
+          - $ref: '#/components/schemas/Onset'
+          - type: 'null'
+          default: null
+          description: For a signal against a reference that begins within the batch, with `time`.
         features:
           anyOf:
           - $ref: '#/components/schemas/Features'
@@ -2035,7 +2352,6 @@ components:
       - input
       - model
       - warnings
-      title: Answer
       type: object
     BatchAnswer:
       properties:
@@ -2057,31 +2373,11 @@ components:
       - results
       - summary
       - warnings
-      title: BatchAnswer
       type: object
     BatchJson:
-      anyOf:
-      - $ref: '#/components/schemas/ListedPlots'
-      - $ref: '#/components/schemas/PlotObject'
-      - items:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: string
-            - type: boolean
-            - type: 'null'
-          type: object
-        type: array
-      - items:
-          items:
-            anyOf:
-            - type: number
-            - type: string
-            - type: boolean
-            - type: 'null'
-          type: array
-        type: array
-      description: A list of plots, or one table to split.
+      additionalProperties: true
+      description: A list of plots under `plots`, or one table to split. `reference` serves each plot that has none of its
+        own.
       examples:
       - plots:
         - id: curve
@@ -2129,7 +2425,83 @@ components:
           - 64
           - 81
           - 100
-      title: BatchJson
+      properties:
+        points:
+          anyOf:
+          - items:
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The rows, as records or as [x, y] pairs.
+        image:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A plot image in base64, bare or as a data URL.
+        reference:
+          anyOf:
+          - items:
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The model's good days, with the same columns.
+        plots:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/ListedPlot'
+            type: array
+          - type: 'null'
+          default: null
+      type: object
     BoxCox:
       properties:
         power:
@@ -2145,7 +2517,6 @@ components:
       required:
       - power
       - interval
-      title: BoxCox
       type: object
     Count:
       description: The viewers of one lineup in one design.
@@ -2182,7 +2553,6 @@ components:
       - lineup
       - evaluations
       - detections
-      title: Count
       type: object
     Counts:
       properties:
@@ -2192,7 +2562,6 @@ components:
           type: array
       required:
       - counts
-      title: Counts
       type: object
     Deployment:
       properties:
@@ -2212,7 +2581,6 @@ components:
       - device
       - models
       - limits
-      title: Deployment
       type: object
     DesignPower:
       properties:
@@ -2238,7 +2606,6 @@ components:
       - interval
       - lineups
       - evaluations
-      title: DesignPower
       type: object
     Diagnostics:
       description: What classical statistics makes of a least-squares line through the plot. What does not apply is null.
@@ -2300,7 +2667,6 @@ components:
       - distance_correlation
       - stringy
       - advice
-      title: Diagnostics
       type: object
     Difference:
       properties:
@@ -2332,7 +2698,6 @@ components:
       - interval
       - p_value
       - shared_lineups
-      title: Difference
       type: object
     Evaluation:
       description: The classifier's view of a lineup. Panels are counted from 1, in reading order.
@@ -2362,7 +2727,6 @@ components:
       - pick
       - ranking
       - panels
-      title: Evaluation
       type: object
     Features:
       description: The nine scagnostics, each from 0 to 1, and Pearson's correlation.
@@ -2398,7 +2762,6 @@ components:
       - stringy
       - monotonic
       - correlation
-      title: Features
       type: object
     Health:
       properties:
@@ -2406,7 +2769,6 @@ components:
           const: ok
           default: ok
           type: string
-      title: Health
       type: object
     InferenceRequest:
       examples:
@@ -2473,7 +2835,6 @@ components:
           default: null
       required:
       - inputs
-      title: InferenceRequest
       type: object
     InferenceResponse:
       properties:
@@ -2496,7 +2857,6 @@ components:
       required:
       - model_version
       - outputs
-      title: InferenceResponse
       type: object
     Input:
       description: How the request was read.
@@ -2522,7 +2882,7 @@ components:
           - type: 'null'
           description: What the residuals were judged by; null where none were judged.
         n:
-          description: Points used.
+          description: The rows that were judged.
           type: integer
         dropped:
           description: Rows left out for a missing or infinite value.
@@ -2539,7 +2899,6 @@ components:
       - n
       - dropped
       - columns
-      title: Input
       type: object
     InputTensor:
       properties:
@@ -2585,7 +2944,6 @@ components:
       - name
       - shape
       - datatype
-      title: InputTensor
       type: object
     Judged:
       description: One plot's answer. Its verdict rests on `p_adjusted`.
@@ -2628,7 +2986,35 @@ components:
           - bias
           - non_normal
           - other
+          - outliers
+          - dispersion
+          - zeros
+          - stuck
+          - out_of_range
+          - missing
           type: string
+        loss:
+          anyOf:
+          - $ref: '#/components/schemas/Loss'
+          - type: 'null'
+          default: null
+          description: With predictions.
+        direction:
+          anyOf:
+          - enum:
+            - worse
+            - better
+            - different
+            type: string
+          - type: 'null'
+          default: null
+          description: For a signal against a reference.
+        onset:
+          anyOf:
+          - $ref: '#/components/schemas/Onset'
+          - type: 'null'
+          default: null
+          description: For a signal against a reference that begins within the batch, with `time`.
         features:
           anyOf:
           - $ref: '#/components/schemas/Features'
@@ -2678,7 +3064,6 @@ components:
       - input
       - model
       - warnings
-      title: Judged
       type: object
     Jury:
       additionalProperties: false
@@ -2714,7 +3099,6 @@ components:
       required:
       - evaluations
       - detections
-      title: Jury
       type: object
     JuryVerdict:
       properties:
@@ -2729,7 +3113,6 @@ components:
       required:
       - p_value
       - method
-      title: JuryVerdict
       type: object
     Limits:
       description: What one request may hold.
@@ -2774,7 +3157,6 @@ components:
           description: The largest image.
           exclusiveMinimum: 0
           type: integer
-      title: Limits
       type: object
     Lineup:
       description: A plot among null plots.
@@ -2826,411 +3208,10 @@ components:
       - seed
       - null_method
       - kind
-      title: Lineup
       type: object
     ListedPlot:
       additionalProperties: true
       description: A plot, as a single request would send it. Its own options outrank those of the batch.
-      properties:
-        points:
-          anyOf:
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - additionalProperties:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: object
-          - type: 'null'
-          default: null
-          description: The rows, as records or as [x, y] pairs.
-        image:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          description: A plot image in base64, bare or as a data URL.
-        reference:
-          anyOf:
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - additionalProperties:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: object
-          - type: 'null'
-          default: null
-          description: The model's good days, with the same columns.
-        id:
-          anyOf:
-          - type: string
-          - type: number
-          - type: 'null'
-          default: null
-          description: Names the result. It is the position, from 1, if left out.
-      title: ListedPlot
-      type: object
-    ListedPlots:
-      additionalProperties: true
-      properties:
-        plots:
-          items:
-            $ref: '#/components/schemas/ListedPlot'
-          type: array
-        reference:
-          anyOf:
-          - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: array
-          - additionalProperties:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
-            type: object
-          - type: 'null'
-          default: null
-          description: For each plot that has no reference of its own.
-      required:
-      - plots
-      title: ListedPlots
-      type: object
-    Live:
-      properties:
-        live:
-          default: true
-          type: boolean
-      title: Live
-      type: object
-    Measurement:
-      description: A plot's features, without a verdict.
-      properties:
-        features:
-          anyOf:
-          - $ref: '#/components/schemas/Features'
-          - type: 'null'
-          description: Null when the predictions are constant.
-        input:
-          $ref: '#/components/schemas/Input'
-      required:
-      - features
-      - input
-      title: Measurement
-      type: object
-    ModelCard:
-      properties:
-        name:
-          type: string
-        version:
-          type: string
-        labels:
-          items:
-            type: string
-          type: array
-        card:
-          description: Its training data, figures and blind spots, in Markdown.
-          type: string
-      required:
-      - name
-      - version
-      - labels
-      - card
-      title: ModelCard
-      type: object
-    ModelMetadata:
-      properties:
-        name:
-          type: string
-        versions:
-          items:
-            type: string
-          type: array
-        platform:
-          type: string
-        inputs:
-          items:
-            $ref: '#/components/schemas/TensorMetadata'
-          type: array
-        outputs:
-          items:
-            $ref: '#/components/schemas/TensorMetadata'
-          type: array
-      required:
-      - name
-      - versions
-      - platform
-      - inputs
-      - outputs
-      title: ModelMetadata
-      type: object
-    ModelReady:
-      properties:
-        ready:
-          default: true
-          type: boolean
-        name:
-          type: string
-      required:
-      - name
-      title: ModelReady
-      type: object
-    ModelUsed:
-      properties:
-        version:
-          type: string
-        device:
-          type: string
-      required:
-      - version
-      - device
-      title: ModelUsed
-      type: object
-    Notice:
-      description: A warning that travels with the answer.
-      properties:
-        code:
-          type: string
-        detail:
-          type: string
-      required:
-      - code
-      - detail
-      title: Notice
-      type: object
-    Outlier:
-      properties:
-        row:
-          anyOf:
-          - type: integer
-          - type: 'null'
-          description: Counted from 1, below the header. Null for an image.
-        x:
-          anyOf:
-          - type: number
-          - type: string
-        y:
-          type: number
-        t:
-          description: The externally studentised residual.
-          type: number
-        p_adjusted:
-          description: Its p-value, times the number of points.
-          type: number
-      required:
-      - row
-      - x
-      - y
-      - t
-      - p_adjusted
-      title: Outlier
-      type: object
-    OutputTensor:
-      properties:
-        name:
-          type: string
-        shape:
-          items:
-            type: integer
-          type: array
-        datatype:
-          enum:
-          - BOOL
-          - UINT8
-          - UINT16
-          - UINT32
-          - UINT64
-          - INT8
-          - INT16
-          - INT32
-          - INT64
-          - FP16
-          - FP32
-          - FP64
-          - BYTES
-          type: string
-        parameters:
-          anyOf:
-          - additionalProperties: true
-            type: object
-          - type: 'null'
-          default: null
-          description: The `binary_data_size` of a binary tensor.
-        data:
-          anyOf:
-          - items: {}
-            type: array
-          - type: 'null'
-          default: null
-          description: Left out of a binary tensor.
-      required:
-      - name
-      - shape
-      - datatype
-      title: OutputTensor
-      type: object
-    Panel-Input:
-      description: Points from left to right. Times are in ISO 8601.
-      properties:
-        x:
-          anyOf:
-          - items:
-              type: number
-            type: array
-          - items:
-              type: string
-            type: array
-        y:
-          items:
-            type: number
-          type: array
-        group:
-          anyOf:
-          - items:
-              type: string
-            type: array
-          - type: 'null'
-          default: null
-          description: 'With `group`: each point''s label.'
-        reference:
-          anyOf:
-          - $ref: '#/components/schemas/Panel-Input'
-          - type: 'null'
-          default: null
-          description: 'With a reference: the rows that serve as this panel''s.'
-      required:
-      - x
-      - y
-      title: Panel
-      type: object
-    Panel-Output:
-      description: Points from left to right. Times are in ISO 8601.
-      properties:
-        x:
-          anyOf:
-          - items:
-              type: number
-            type: array
-          - items:
-              type: string
-            type: array
-        y:
-          items:
-            type: number
-          type: array
-        group:
-          anyOf:
-          - items:
-              type: string
-            type: array
-          - type: 'null'
-          default: null
-          description: 'With `group`: each point''s label.'
-        reference:
-          anyOf:
-          - $ref: '#/components/schemas/Panel-Output'
-          - type: 'null'
-          default: null
-          description: 'With a reference: the rows that serve as this panel''s.'
-      required:
-      - x
-      - y
-      title: Panel
-      type: object
-    Panels:
-      additionalProperties: true
-      description: Tables of points, one a panel. Options may stand beside them.
-      properties:
-        panels:
-          items:
-            anyOf:
-            - $ref: '#/components/schemas/Panel-Input'
-            - $ref: '#/components/schemas/Points'
-          type: array
-      required:
-      - panels
-      title: Panels
-      type: object
-    PlotJson:
-      anyOf:
-      - $ref: '#/components/schemas/PlotObject'
-      - items:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: string
-            - type: boolean
-            - type: 'null'
-          type: object
-        type: array
-      - items:
-          items:
-            anyOf:
-            - type: number
-            - type: string
-            - type: boolean
-            - type: 'null'
-          type: array
-        type: array
-      description: A table, as an object or as an array of rows.
       examples:
       - x:
         - -10
@@ -3276,30 +3257,25 @@ components:
         - 64
         - 81
         - 100
-      title: PlotJson
-    PlotObject:
-      additionalProperties: true
-      description: Columns as arrays under their names, or rows under `points`, or an image. Options may stand beside them.
       properties:
         points:
           anyOf:
           - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
             type: array
           - additionalProperties:
               items:
@@ -3322,22 +3298,21 @@ components:
         reference:
           anyOf:
           - items:
-              additionalProperties:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: object
-            type: array
-          - items:
-              items:
-                anyOf:
-                - type: number
-                - type: string
-                - type: boolean
-                - type: 'null'
-              type: array
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
             type: array
           - additionalProperties:
               items:
@@ -3351,7 +3326,425 @@ components:
           - type: 'null'
           default: null
           description: The model's good days, with the same columns.
-      title: PlotObject
+        id:
+          anyOf:
+          - type: string
+          - type: number
+          - type: 'null'
+          default: null
+          description: Names the result. It is the position, from 1, if left out.
+      type: object
+    Live:
+      properties:
+        live:
+          default: true
+          type: boolean
+      type: object
+    Loss:
+      description: 'The size of the errors: the Brier score for a 0/1 response, and otherwise the mean absolute error.'
+      properties:
+        metric:
+          enum:
+          - mean_absolute_error
+          - brier_score
+          type: string
+        value:
+          type: number
+        reference:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: The reference's loss.
+        ratio:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: '`value` over `reference`.'
+      required:
+      - metric
+      - value
+      type: object
+    Measurement:
+      description: A plot's features, without a verdict.
+      properties:
+        features:
+          anyOf:
+          - $ref: '#/components/schemas/Features'
+          - type: 'null'
+          description: Null when the predictions are constant.
+        input:
+          $ref: '#/components/schemas/Input'
+      required:
+      - features
+      - input
+      type: object
+    ModelCard:
+      properties:
+        name:
+          type: string
+        version:
+          type: string
+        labels:
+          items:
+            type: string
+          type: array
+        card:
+          description: Its training data, figures and blind spots, in Markdown.
+          type: string
+      required:
+      - name
+      - version
+      - labels
+      - card
+      type: object
+    ModelMetadata:
+      properties:
+        name:
+          type: string
+        versions:
+          items:
+            type: string
+          type: array
+        platform:
+          type: string
+        inputs:
+          items:
+            $ref: '#/components/schemas/TensorMetadata'
+          type: array
+        outputs:
+          items:
+            $ref: '#/components/schemas/TensorMetadata'
+          type: array
+      required:
+      - name
+      - versions
+      - platform
+      - inputs
+      - outputs
+      type: object
+    ModelReady:
+      properties:
+        ready:
+          default: true
+          type: boolean
+        name:
+          type: string
+      required:
+      - name
+      type: object
+    ModelUsed:
+      properties:
+        version:
+          type: string
+        device:
+          type: string
+      required:
+      - version
+      - device
+      type: object
+    Notice:
+      description: A warning that travels with the answer.
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+      required:
+      - code
+      - detail
+      type: object
+    Onset:
+      description: When a change began, in ISO 8601; or in the caller's own numbers, if `time` names a column of those.
+      properties:
+        time:
+          anyOf:
+          - type: string
+          - type: number
+        earliest:
+          anyOf:
+          - type: string
+          - type: number
+          description: The start of a 95% interval.
+        latest:
+          anyOf:
+          - type: string
+          - type: number
+          description: Its end.
+      required:
+      - time
+      - earliest
+      - latest
+      type: object
+    Outlier:
+      properties:
+        row:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          description: Counted from 1, below the header. Null for an image.
+        x:
+          anyOf:
+          - type: number
+          - type: string
+        y:
+          type: number
+        t:
+          description: The externally studentised residual.
+          type: number
+        p_adjusted:
+          description: Its p-value, times the number of points.
+          type: number
+      required:
+      - row
+      - x
+      - y
+      - t
+      - p_adjusted
+      type: object
+    OutputTensor:
+      properties:
+        name:
+          type: string
+        shape:
+          items:
+            type: integer
+          type: array
+        datatype:
+          enum:
+          - BOOL
+          - UINT8
+          - UINT16
+          - UINT32
+          - UINT64
+          - INT8
+          - INT16
+          - INT32
+          - INT64
+          - FP16
+          - FP32
+          - FP64
+          - BYTES
+          type: string
+        parameters:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          description: The `binary_data_size` of a binary tensor.
+        data:
+          anyOf:
+          - items: {}
+            type: array
+          - type: 'null'
+          default: null
+          description: Left out of a binary tensor.
+      required:
+      - name
+      - shape
+      - datatype
+      type: object
+    Panel-Input:
+      description: Points from left to right. Times are in ISO 8601.
+      properties:
+        x:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - items:
+              type: string
+            type: array
+        y:
+          items:
+            type: number
+          type: array
+        group:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `group`: each point''s label.'
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/Panel-Input'
+          - type: 'null'
+          default: null
+          description: 'With a reference: the rows that serve as this panel''s.'
+      required:
+      - x
+      - y
+      type: object
+    Panel-Output:
+      description: Points from left to right. Times are in ISO 8601.
+      properties:
+        x:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - items:
+              type: string
+            type: array
+        y:
+          items:
+            type: number
+          type: array
+        group:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `group`: each point''s label.'
+        reference:
+          anyOf:
+          - $ref: '#/components/schemas/Panel-Output'
+          - type: 'null'
+          default: null
+          description: 'With a reference: the rows that serve as this panel''s.'
+      required:
+      - x
+      - y
+      type: object
+    Panels:
+      additionalProperties: true
+      description: Tables of points, one a panel. Options may stand beside them.
+      properties:
+        panels:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Panel-Input'
+            - $ref: '#/components/schemas/Points'
+          type: array
+      required:
+      - panels
+      type: object
+    PlotObject:
+      additionalProperties: true
+      description: 'Columns as arrays under their names, or rows under `points`, or an image. Options may stand beside them.
+
+
+        A bare array of rows is read too. It is left out of this schema, since client generators cannot use such a union.'
+      examples:
+      - x:
+        - -10
+        - -9
+        - -8
+        - -7
+        - -6
+        - -5
+        - -4
+        - -3
+        - -2
+        - -1
+        - 0
+        - 1
+        - 2
+        - 3
+        - 4
+        - 5
+        - 6
+        - 7
+        - 8
+        - 9
+        - 10
+        y:
+        - 100
+        - 81
+        - 64
+        - 49
+        - 36
+        - 25
+        - 16
+        - 9
+        - 4
+        - 1
+        - 0
+        - 1
+        - 4
+        - 9
+        - 16
+        - 25
+        - 36
+        - 49
+        - 64
+        - 81
+        - 100
+      properties:
+        points:
+          anyOf:
+          - items:
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The rows, as records or as [x, y] pairs.
+        image:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A plot image in base64, bare or as a data URL.
+        reference:
+          anyOf:
+          - items:
+              anyOf:
+              - additionalProperties:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: object
+              - items:
+                  anyOf:
+                  - type: number
+                  - type: string
+                  - type: boolean
+                  - type: 'null'
+                type: array
+            type: array
+          - additionalProperties:
+              items:
+                anyOf:
+                - type: number
+                - type: string
+                - type: boolean
+                - type: 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: The model's good days, with the same columns.
       type: object
     Points:
       properties:
@@ -3366,7 +3759,6 @@ components:
       required:
       - x
       - y
-      title: Points
       type: object
     Power:
       description: Designs from the most powerful to the least, and each pair of them.
@@ -3387,7 +3779,6 @@ components:
       - designs
       - differences
       - warnings
-      title: Power
       type: object
     Probabilities:
       description: The chances of structure and of none, from even prior odds. They sum to 1.
@@ -3399,7 +3790,6 @@ components:
       required:
       - signal
       - 'null'
-      title: Probabilities
       type: object
     Problem:
       description: Why there is no answer.
@@ -3422,7 +3812,6 @@ components:
       - status
       - code
       - detail
-      title: Problem
       type: object
     ProtocolError:
       description: Why there is no answer, in the Open Inference Protocol.
@@ -3432,14 +3821,12 @@ components:
           type: string
       required:
       - error
-      title: ProtocolError
       type: object
     Ready:
       properties:
         ready:
           default: true
           type: boolean
-      title: Ready
       type: object
     Refusal:
       description: Why one plot of many was not judged.
@@ -3454,7 +3841,6 @@ components:
       - status
       - code
       - detail
-      title: Refusal
       type: object
     Refused:
       description: A plot that could not be judged.
@@ -3467,10 +3853,17 @@ components:
           description: The plot's `id`, the group's label, the column's name, or `y~x`.
         error:
           $ref: '#/components/schemas/Refusal'
+        judged_in:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          default: null
+          description: 'For a segment that is too small: the result that judges its rows. It fails no check.'
       required:
       - id
       - error
-      title: Refused
       type: object
     RequestedOutput:
       properties:
@@ -3484,7 +3877,6 @@ components:
           default: null
       required:
       - name
-      title: RequestedOutput
       type: object
     ServerMetadata:
       properties:
@@ -3500,7 +3892,6 @@ components:
       - name
       - version
       - extensions
-      title: ServerMetadata
       type: object
     Shape:
       properties:
@@ -3513,7 +3904,6 @@ components:
       required:
       - label
       - probabilities
-      title: Shape
       type: object
     Summary:
       description: How many results there are of each sort.
@@ -3528,7 +3918,6 @@ components:
       - signal
       - 'null'
       - error
-      title: Summary
       type: object
     TensorMetadata:
       properties:
@@ -3558,7 +3947,6 @@ components:
       - name
       - datatype
       - shape
-      title: TensorMetadata
       type: object
     Test:
       properties:
@@ -3572,7 +3960,6 @@ components:
       - name
       - statistic
       - p_value
-      title: Test
       type: object
     Unjudged:
       description: A panel of an image in which too little could be seen.
@@ -3581,5 +3968,4 @@ components:
           $ref: '#/components/schemas/Refusal'
       required:
       - error
-      title: Unjudged
       type: object

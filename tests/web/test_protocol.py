@@ -1,6 +1,7 @@
 """The Open Inference Protocol, with NVIDIA's client at its default settings."""
 
 import json
+import zlib
 from contextlib import closing
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import tritonclient.http as triton
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
+from plotsignal.answers import Answer
 from plotsignal.startup import curve, picture
 
 INFER = "/v2/models/plotsignal/infer"
@@ -57,6 +59,7 @@ def test_the_outputs_are_the_fields_of_the_rest_answer(caller, client, how):
     "columns",
     [
         {"points": np.column_stack([PLOT.x, PLOT.y])},
+        {"input-1": np.column_stack([PLOT.x, PLOT.y])},
         {"x": PLOT.x[None], "y": PLOT.y[:, None]},
         {"x": PLOT.x.astype(np.float16), "y": (PLOT.y * 50).astype(np.int8)},
         {"x": np.where(abs(PLOT.x) < 0.5, "inner", "außen").astype(object), "y": PLOT.y},
@@ -80,9 +83,41 @@ def test_options_a_reference_and_chosen_outputs(caller):
     np.testing.assert_array_equal(result.as_numpy("points"), np.column_stack([PLOT.x, PLOT.y]))
 
 
-def test_an_image(caller, client):
+def test_the_metadata_describe_a_request_that_works_and_every_field_of_its_answer(caller, client):
+    metadata = caller.get_model_metadata("plotsignal")
+    assert {output["name"] for output in metadata["outputs"]} >= set(Answer.model_fields)
+    required = dict(zip([tensor["name"] for tensor in metadata["inputs"]], (PLOT.x, PLOT.y), strict=True))
+    wanted = [triton.InferRequestedOutput(output["name"]) for output in metadata["outputs"]]
+    # Constant predictions have no features.
+    for columns in (required, {"fitted": np.ones(200), "residuals": PLOT.y}):
+        found = caller.infer("plotsignal", inputs(columns), outputs=wanted).get_response()["outputs"]
+        for declared, output in zip(metadata["outputs"], found, strict=True):
+            assert output["datatype"] == declared["datatype"]
+            assert all(size in (-1, real) for size, real in zip(declared["shape"], output["shape"], strict=True))
+
+
+@pytest.mark.parametrize("algorithm", ["gzip", "deflate"])
+def test_compressed_requests(caller, algorithm):
+    tensors = inputs({"x": PLOT.x, "y": PLOT.y})
+    assert caller.infer("plotsignal", tensors, request_compression_algorithm=algorithm).as_numpy("signal")[0]
+
+
+def test_deflate_is_whole_and_within_the_limit(make_client, bodies):
+    client, sound = make_client(max_body_bytes=10_000), zlib.compress(bodies["null"])
+    for body, status in {sound: 200, sound[:-5]: 400, sound * 2: 400, zlib.compress(bytes(10**6)): 413}.items():
+        assert client.post("/v1/classify", data=body, headers={"Content-Encoding": "deflate"}).status_code == status
+
+
+def test_tritons_own_parameters_are_no_options(client):
+    tensors = [{"name": name, "shape": [200], "datatype": "FP64", "data": PLOT.x.tolist()} for name in "xy"]
+    body = {"inputs": tensors, "parameters": {"triton_enable_empty_final_response": True}}
+    assert client.post(INFER, json=body).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["image", "input-0"])
+def test_an_image(caller, client, name):
     image = picture(PLOT)
-    result = caller.infer("plotsignal", inputs({"image": np.array([image], dtype=object)}))
+    result = caller.infer("plotsignal", inputs({name: np.array([image], dtype=object)}))
     assert result.as_numpy("p_value")[0] == client.post("/v1/classify", data=image).json["p_value"]
 
 

@@ -1,6 +1,7 @@
 """From an HTTP request to a document and its options."""
 
 import io
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -116,9 +117,29 @@ def read_body(limits: Limits) -> bytes:
     encoding = environ.get("HTTP_CONTENT_ENCODING", "identity").lower()
     if encoding in ("gzip", "x-gzip"):
         data = inflate(data, limits)
+    elif encoding == "deflate":
+        data = inflate_zlib(data, limits)
     elif encoding != "identity":
-        raise Unsupported("unsupported_encoding", f"The Content-Encoding is {quoted(encoding)}. Use gzip, or none.")
+        raise Unsupported(
+            "unsupported_encoding", f"The Content-Encoding is {quoted(encoding)}. Use gzip, deflate or none."
+        )
     return data
+
+
+def inflate_zlib(data: bytes, limits: Limits) -> bytes:
+    """HTTP's `deflate` is the zlib format (RFC 9110). It is fed in pieces, since each can grow a thousandfold."""
+    inflater, inflated = zlib.decompressobj(), io.BytesIO()
+    try:
+        for start in range(0, len(data), 1024):
+            inflated.write(inflater.decompress(data[start : start + 1024]))
+            check_size(inflated.tell(), limits, " once inflated")
+            if inflater.unused_data:
+                raise zlib.error("bytes follow its end")
+        if not inflater.eof:
+            raise zlib.error("it is cut short")
+    except zlib.error as error:
+        raise Unreadable("invalid_gzip", f"The body cannot be inflated: {error}. Send it again.") from error
+    return inflated.getvalue()
 
 
 class FormParser(MultiPartParser):

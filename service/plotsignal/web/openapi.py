@@ -28,6 +28,10 @@ ERRORS = {
     422: "The input was read, but cannot be answered as asked.",
     503: "The service is busy. `Retry-After` says when to come back.",
 }
+ERROR_HEADERS = {
+    401: {"WWW-Authenticate": {"required": True, "schema": {"type": "string", "const": "Bearer"}}},
+    503: {"Retry-After": {"description": "In seconds.", "required": True, "schema": {"type": "integer"}}},
+}
 BODY_ERRORS = (400, 408, 413, 415, 422)
 #: The protocol's routes are about one model, so each of their parameters has an obvious value.
 PATH_EXAMPLES = {"name": "plotsignal", "version": "1"}
@@ -61,10 +65,12 @@ def export(operations: Sequence[Operation]) -> str:
     paths: dict[str, dict[str, Any]] = {}
     responses: dict[str, Any] = {}
 
-    def refusal(status: int, protocol: bool) -> dict[str, str]:
+    def error_response(status: int, protocol: bool) -> dict[str, str]:
         name = f"protocol-{status}" if protocol else str(status)
         form: Content = {"application/json": ProtocolError} if protocol else {MEDIA_TYPE: Problem}
         responses[name] = {"description": ERRORS[status], "content": content(form, "serialization")}
+        if status in ERROR_HEADERS:
+            responses[name]["headers"] = ERROR_HEADERS[status]
         return {"$ref": f"#/components/responses/{name}"}
 
     for operation in operations:
@@ -80,12 +86,16 @@ def export(operations: Sequence[Operation]) -> str:
             entry["security"] = [{}, {"token": []}]
         entry["responses"] = {
             "200": {"description": "The answer.", "content": content(operation.answer, "serialization")},
-            **{str(status): refusal(status, operation.path.startswith("/v2")) for status in errors(operation)},
+            **{str(status): error_response(status, operation.path.startswith("/v2")) for status in errors(operation)},
         }
         paths.setdefault(re.sub(r"<(\w+)>", r"{\1}", operation.path), {})[operation.method.lower()] = entry
 
     token = {"type": "http", "scheme": "bearer", "description": "Needed where PLOTSIGNAL_TOKEN is set."}
-    components = {"securitySchemes": {"token": token}, "responses": responses, "schemas": definitions["$defs"]}
+    # Client generators name a class after its title, and drop schemas that share one. The keys are unique.
+    schemas = definitions["$defs"]
+    for schema in schemas.values():
+        schema.pop("title", None)
+    components = {"securitySchemes": {"token": token}, "responses": responses, "schemas": schemas}
     document = {"openapi": "3.1.0", "info": INFO, "paths": paths, "components": components}
     # Through JSON, so that no object is shared and written as a YAML alias.
     return yaml.safe_dump(json.loads(json.dumps(document)), sort_keys=False, width=120)
@@ -105,8 +115,12 @@ def parameters(operation: Operation) -> list[dict[str, Any]]:
     fields = operation.query.model_json_schema(schema_generator=Untitled)["properties"] if operation.query else {}
     for name, schema in fields.items():
         parameter = {"name": name, "in": "query", "description": schema.pop("description", "")}
-        if schema.get("default", "") is None:
+        # Generated clients send every default that a schema states, which would contradict an option in the body.
+        if (default := schema.pop("default", [])) is None:
             # A query cannot spell null: the option is just left out.
-            schema = schema["anyOf"][0]
+            types = [choice for choice in schema["anyOf"] if choice != {"type": "null"}]
+            schema = types[0] if len(types) == 1 else {"anyOf": types}
+        elif default != []:
+            parameter["description"] += f" The default is `{str(default).lower()}`."
         found.append(parameter | {"schema": schema} | ({"explode": False} if schema.get("type") == "array" else {}))
     return found

@@ -1,14 +1,15 @@
 """An answer as the output tensors of the Open Inference Protocol."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, Union, get_args, get_origin
 
 import numpy as np
 from flask import Response
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from plotsignal.answers import Answer, Features, extra
+from plotsignal.answers import Answer, extra
 from plotsignal.errors import Unusable
 from plotsignal.web.routing import json_response
 from plotsignal.web.tensors import DTYPES, HEADER_LENGTH, LENGTH_PREFIX, Datatype, InferenceRequest, Parameters
@@ -39,33 +40,33 @@ class Output(NamedTuple):
     flatten: Callable[[Any], list[Any]]
 
 
-def single(value: Any) -> list[Any]:
-    return [value]
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else to_json(value).decode()
 
 
 def numbers(record: BaseModel) -> list[float]:
     return list(vars(record).values())
 
 
-def as_json(record: Any) -> list[str]:
-    return [to_json(record).decode()]
+def output_for(annotation: Any) -> Output:
+    """A number or a boolean is a tensor of its type, a word is itself, and a record is JSON."""
+    types = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    # A field that can be null is an empty tensor then, so its size varies.
+    shape = [-1 if NoneType in types else 1]
+    if get_origin(types[0]) is list:
+        return Output("BYTES", [-1], lambda values: [*map(as_text, values)])
+    if datatype := NUMBER_TYPES.get(types[0]):
+        return Output(datatype, shape, lambda value: [value])
+    return Output("BYTES", shape, lambda value: [as_text(value)])
 
 
-OUTPUTS = {
-    "verdict": Output("BYTES", [1], single),
-    "signal": Output("BOOL", [1], single),
+NUMBER_TYPES: dict[type, Datatype] = {bool: "BOOL", int: "INT64", float: "FP64"}
+#: Every field of the answer. The records that hold only numbers are tensors of numbers.
+OUTPUTS = {name: output_for(field.annotation) for name, field in Answer.model_fields.items()} | {
     "probabilities": Output("FP64", [2], numbers),
-    "p_value": Output("FP64", [1], single),
-    "effect_size": Output("FP64", [1], single),
-    "pattern": Output("BYTES", [1], single),
-    "features": Output("FP64", [len(Features.model_fields)], numbers),
-    "input": Output("BYTES", [1], as_json),
-    "model": Output("BYTES", [1], as_json),
-    "warnings": Output("BYTES", [-1], lambda notices: [to_json(notice).decode() for notice in notices]),
-    "shape": Output("BYTES", [1], as_json),
-    "forest": Output("FP64", [2], numbers),
+    "features": Output("FP64", [-1], numbers),
+    "forest": Output("FP64", [-1], numbers),
     "points": Output("FP64", [-1, 2], lambda points: np.column_stack([points.x, points.y]).ravel().tolist()),
-    "diagnostics": Output("BYTES", [1], as_json),
 }
 
 

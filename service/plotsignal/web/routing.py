@@ -19,7 +19,7 @@ Content = Mapping[str, type[BaseModel] | dict[str, Any]]
 View = Callable[..., BaseModel | Response]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Operation:
     method: str
     path: str

@@ -78,6 +78,7 @@ def read_tensors(body: bytes, header_length: str | None, limits: Limits) -> tupl
             f"The tensors' shapes hold {quoted(count)} values, and the limit is {limits.max_json_values:,}. "
             "Send only the columns to plot, or raise PLOTSIGNAL_MAX_JSON_VALUES.",
         )
+    name_lone_input(request.inputs)
     rest, values = memoryview(body)[end:], {}
     for tensor in request.inputs:
         if tensor.name in values:
@@ -94,6 +95,17 @@ def read_tensors(body: bytes, header_length: str | None, limits: Limits) -> tupl
     if len(rest):
         raise invalid(f"{len(rest):,} bytes follow the last tensor")
     return request, to_document(request.inputs, values)
+
+
+def name_lone_input(tensors: list[InputTensor]) -> None:
+    """Clients call a bare array `input-1` or the like. Alone, two columns are the points and one string is an image."""
+    own = [tensor for tensor in tensors if not tensor.name.startswith(REFERENCE)]
+    if len(own) == 1:
+        sizes = [size for size in own[0].shape if size != 1]
+        if len(sizes) == 2 and sizes[1] == 2:
+            own[0].name = "points"
+        elif not sizes and own[0].datatype == "BYTES":
+            own[0].name = "image"
 
 
 def parse_request(text: bytes, limits: Limits) -> InferenceRequest:

@@ -1,5 +1,6 @@
 """The Open Inference Protocol over REST, as KServe, Seldon and Triton clients speak it."""
 
+import re
 from typing import Any, get_args
 
 from flask import Response, request
@@ -7,7 +8,6 @@ from pydantic import BaseModel
 
 from plotsignal.errors import InputError
 from plotsignal.options import Extra, Options
-from plotsignal.readers.roles import SPELLINGS
 from plotsignal.web.bodies import read_body, read_options, read_query
 from plotsignal.web.metrics import note_answers
 from plotsignal.web.openapi import INFO
@@ -22,8 +22,7 @@ routes = Routes("protocol")
 MODEL = "/v2/models/<name>"
 VERSION = f"{MODEL}/versions/<version>"
 #: What clients put among the parameters for their own servers. Any other name must be an option.
-RESERVED = {"binary_data_output", "content_type", "headers", "priority", "timeout"}
-RESERVED |= {"sequence_id", "sequence_start", "sequence_end"}
+RESERVED = re.compile(r"binary_data_output|content_type|headers|priority|timeout|sequence_(id|start|end)|triton_.*")
 BINARY = FILE | {"description": f"The JSON, then the binary tensors. `{HEADER_LENGTH}` gives the JSON's length."}
 INFERENCE: dict[str, Any] = {
     "answer": {"application/json": InferenceResponse, "application/octet-stream": BINARY},
@@ -90,14 +89,13 @@ def server_ready() -> Ready:
 def model_metadata(name: str, version: str | None = None) -> ModelMetadata:
     """List the model's tensors.
 
-    Send the inputs that make one plot, as the columns of a table would.
+    The inputs are the least that make a plot. Any other columns, or an image, may take their place.
     """
-    inputs = [TensorMetadata(name=role, datatype="FP64", shape=[-1]) for role in SPELLINGS]
     return ModelMetadata(
         name=name,
         versions=[check_model(name, version)],
         platform="onnx_onnxv1",
-        inputs=[*inputs, TensorMetadata(name="image", datatype="BYTES", shape=[1])],
+        inputs=[TensorMetadata(name=axis, datatype="FP64", shape=[-1]) for axis in "xy"],
         outputs=[TensorMetadata(name=key, datatype=out.datatype, shape=out.shape) for key, out in OUTPUTS.items()],
     )
 
@@ -118,7 +116,7 @@ def infer(name: str, version: str | None = None) -> Response:
     check_model(name, version)
     query = read_query()
     inference, document = read_tensors(read_body(settings), request.headers.get(HEADER_LENGTH), settings)
-    parameters = {key: value for key, value in (inference.parameters or {}).items() if key not in RESERVED}
+    parameters = {key: value for key, value in (inference.parameters or {}).items() if not RESERVED.fullmatch(key)}
     options = read_options(Options, query, parameters)
     # Asking for the output `shape` is asking for `include=shape`.
     if extras := [output for output in check_outputs(inference) if output in get_args(Extra)]:
