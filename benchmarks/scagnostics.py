@@ -29,15 +29,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def cost(shape: str, n: int, rng: np.random.Generator) -> tuple[float, float]:
-    """Median CPU seconds of `measure` on fresh draws, less the two sorts, and of the yardstick run in between."""
+    """Median CPU seconds of `measure` on fresh draws, with its two sorts, and of the yardstick run in between."""
     ours, yardstick = [], []
     for seed in range(31 if n <= 10_000 else 5):
         yardstick.append(seconds(partial(Delaunay, rng.random((1000, 2)))))
         x, y = draw(shape, n, seed)
-        plot = Plot(x, y)
-        # A request sorts each axis once, for the verdict too.
-        _ = plot.x_order, plot.y_order
-        ours.append(seconds(partial(measure, plot)))
+        ours.append(seconds(partial(measure, Plot(x, y))))
     return float(np.median(ours)), float(np.median(yardstick))
 
 

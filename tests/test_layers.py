@@ -10,6 +10,7 @@ SERVICE = Path(__file__).parents[1] / "service" / "plotsignal"
 #: From the bottom up. Parts on one line may not import each other.
 LAYERS = """
 arrays cost errors runtime wording
+sorting
 plot settings
 options stats
 scagnostics

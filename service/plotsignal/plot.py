@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints
+from plotsignal.sorting import argsort
 
 Kind = Literal["scatter", "residual", "qq"]
 Judge = Literal["distribution", "mean", "quantile"]
@@ -159,8 +160,8 @@ class Plot:
     @cached_property
     def x_order(self) -> Ints:
         """Sorting is the main cost of a large plot, so the features and the verdict share one sort an axis."""
-        return np.argsort(self.x)
+        return argsort(self.x)
 
     @cached_property
     def y_order(self) -> Ints:
-        return np.argsort(self.y)
+        return argsort(self.y)
