@@ -40,3 +40,11 @@ class Unusable(InputError):
     """The input was read, but holds no plot that can be judged as asked."""
 
     status = 422
+
+
+def beyond_floats() -> Unusable:
+    return Unusable(
+        "overflow",
+        "The values span too many orders of magnitude to compute with. Rescale them, take logarithms, or drop the "
+        "placeholders for missing values.",
+    )

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
+from plotsignal.errors import beyond_floats
 from plotsignal.settings import BUNDLED
 
 # onnxruntime reports telemetry to Microsoft unless this is set. It reads the variable once, while it is imported.
@@ -80,6 +81,9 @@ class Model:
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """The outputs, in the manifest's order."""
+        # A network can turn NaN into an ordinary score.
+        if not all(np.isfinite(tensor).all() for tensor in inputs.values()):
+            raise beyond_floats()
         return self._session.run(None, inputs)
 
 

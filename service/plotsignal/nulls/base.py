@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plotsignal.arrays import Floats
+from plotsignal.errors import beyond_floats
 from plotsignal.monitoring.loss import Loss, loss_of
 from plotsignal.monitoring.onset import Onset
 from plotsignal.networks.calibration import neg_log_p_of_score
@@ -36,6 +37,11 @@ class Finding:
     looks: int = 1
     #: An outage counts whatever its effect per point.
     is_outage: bool = False
+
+    def __post_init__(self) -> None:
+        """Every comparison with NaN is false, so it would pass for the verdict `null`."""
+        if math.isnan(self.neg_log_p + self.effect.bound):
+            raise beyond_floats()
 
     def of_groups(self) -> "Finding":
         """The order of groups means nothing, so a trend across them only says that they sit at different levels."""

@@ -1,5 +1,6 @@
 """One axis of a plot, in units where its range and the range's reciprocal are ordinary numbers."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ def axis_of(values: Floats, order: Ints | None = None) -> Axis:
     """`order`, the values' argsort, saves the search for their ends."""
     low = float(values.min() if order is None else values[order[0]])
     high = float(values.max() if order is None else values[order[-1]])
+    if not math.isfinite(low) or not math.isfinite(high):
+        raise ValueError("An axis has a value that is not finite, which the kernels would take for an index.")
     if low == high or 1e-200 < high - low < 1e200:
         return Axis(values, values, low, high - low or 1.0, 1.0)
     unit = unit_of(values)

@@ -91,6 +91,9 @@ def build_geometry(x: Axis, y: Axis) -> Geometry:
 
 def graphs(plot: Plot) -> Graphs:
     """What the measures saw. Each site is at the mean of its points."""
+    if plot.x.min() == plot.x.max() and plot.y.min() == plot.y.max():
+        no_edges = np.empty((0, 2), np.int64)
+        return Graphs(plot.x[:1], plot.y[:1], np.array([len(plot.x)]), np.array([False]), *[no_edges] * 3)
     found = build_geometry(axis_of(plot.x), axis_of(plot.y))
     cells, ghost = found.cells, len(found.sites)
     far_x, far_y, far_counts = np.reshape(cells.far_spots, (-1, 3)).T

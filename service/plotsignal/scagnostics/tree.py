@@ -122,6 +122,8 @@ def peel(sites: Ints) -> Peeled:
     mesh = np.empty((len(sites) + 1, len(sites) + 1), np.uint16)
     outliers = np.zeros(len(sites), np.bool_)
     vertices = choose_vertices(sites, outliers)
+    if len(vertices) < 2:
+        raise ValueError("A mesh needs two distinct sites, and the kernels do not check.")
     update_mesh(sites, mesh, vertices[:0], vertices)
     tree = first_tree = spanning_tree(sites, mesh, vertices)
     outlying_length = 0.0
