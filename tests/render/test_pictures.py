@@ -192,3 +192,39 @@ def test_an_image_of_a_qq_plot_is_judged_on_its_straightness(client, is_turned):
 def test_the_nulls_of_a_residual_image_lie_where_its_points_do(client):
     panels = client.post("/v1/lineup?kind=residual", data=as_png(np.array([X[:80], E[:80]]))).json["panels"]
     assert np.ptp([np.mean(panel["y"]) for panel in panels]) < 0.1 * np.std(panels[0]["y"])
+
+
+def outage(name):
+    """A batch with this fault in a tenth of its rows, and its reference."""
+    y_true, y_pred, broken = 20 + X + E, 20 + X, np.arange(600) % 10 == 0
+    faults = {"stuck": -999, "out of range": 60 * y_pred, "missing": np.nan}
+    batch = {"y_true": y_true, "y_pred": np.where(broken, faults.get(name, y_pred), y_pred)}
+    batch["y_true"] = y_true * np.where(broken & (name == "gross"), 60, 1)
+    earlier = np.random.default_rng(1).uniform(20, 30, 3000)
+    return batch, {"y_pred": earlier, "y_true": earlier + np.random.default_rng(2).normal(size=3000)}
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("stuck", "one prediction"), ("out of range", "out of range"), ("gross", "gross errors"), ("missing", "missing")],
+)
+def test_an_outage_is_named_and_red_and_leaves_room_for_the_other_rows(name, label):
+    batch, reference = outage(name)
+    assert f">{label}: " in plotsignal.draw(batch, reference=reference, format="svg").content.decode()
+    red, green, blue = np.asarray(Image.open(io.BytesIO(plotsignal.draw(batch, reference=reference).content)), int).T
+    assert ((red - green > 80) & (green < 120))[:, 90:].sum() > 100
+    across, down = np.nonzero(blue - red > 40)
+    assert np.ptp(across) > 300
+    assert np.ptp(down) > 150
+
+
+@pytest.mark.parametrize("left", [0, 1, 2])
+@pytest.mark.parametrize("design", [None, *DESIGNS])
+def test_a_batch_with_next_to_no_predictions_is_drawn_or_refused(left, design):
+    batch, reference = outage("missing")
+    batch["y_pred"][1 + left :] = np.nan
+    try:
+        drawn = plotsignal.draw(batch, reference=reference, format="svg", design=design).content.decode()
+        assert f"missing: {600 - left} of 600 rows" in drawn
+    except plotsignal.InputError:
+        assert design not in (None, "points", "scatter")

@@ -189,7 +189,7 @@ class Unchanged(Null):
         for part in (rows & (y > 0), rows & (y <= 0)) if pattern == "outliers" else (rows,):
             if part.any():
                 across, up = ((float(values[part].min()), float(values[part].max())) for values in (x, y))
-                regions.append(Region(across, up, f"{what}: {rows_of(int(part.sum()))}", True))
+                regions.append(Region(across, up, f"{what}: {rows_of(int(part.sum()))}", True, np.flatnonzero(part)))
         return regions
 
     def describe(self, pattern: Pattern) -> str:

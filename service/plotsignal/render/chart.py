@@ -1,10 +1,14 @@
 """A judged plot on its axes: the points in some design, and the regions that caused the verdict."""
 
+from dataclasses import replace
+
+import numpy as np
 from matplotlib.transforms import Bbox
 
 from plotsignal.errors import Unusable
+from plotsignal.plot import Plot
 from plotsignal.render import densities, dots, summaries
-from plotsignal.render.canvas import GREY, PAPER, RED, Box, Canvas, Paths, Text, text_width
+from plotsignal.render.canvas import AMBER, GREY, GRID, PAPER, RED, Box, Canvas, Paths, Text, text_width
 from plotsignal.render.frame import draw_axes, scales_of
 from plotsignal.render.options import Design
 from plotsignal.render.views import View, choose_design
@@ -26,12 +30,35 @@ def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None =
     if design == "qq" and plot.kind != "qq":
         raise Unusable("conflicting_options", "A Q-Q plot has a verdict of its own. Use `draw` with design='qq'.")
     has_zero = plot.kind == "residual" and plot.source == "points"
-    view = View(plot, draw_axes(canvas, area, *scales_of([plot], has_zero), *null.axis_titles()), null)
     regions = null.locate(result.pattern) if result.signal and design != "scagnostics" else []
+    faulty = np.zeros(len(plot.x), bool)
+    for region in regions if design in ("points", "scatter", "hexbin") else []:
+        faulty[[] if region.points is None else region.points] = True
+    # The rows at fault are drawn apart, so that they neither bend the curve nor hide the rest.
+    sound, (x, y) = plot.take(np.flatnonzero(~faulty)) if faulty.any() else plot, scales_of([plot], has_zero)
+    if faulty.any() and len((usual := plot.reference or sound).x):
+        x, y = x.around(usual.x), y.around(usual.y)
+    view = View(plot, draw_axes(canvas, area, x, y, *null.axis_titles()), null)
     canvas.add(*(Paths([box_of(view, at).outline], fill=TINTS[at.is_excess][0], opacity=0.09) for at in regions))
-    captions = draw_design(canvas, view, design, result, has_zero)
+    captions = draw_design(canvas, replace(view, plot=sound), design if len(sound.x) else "points", result, has_zero)
+    if faulty.any():
+        dots.draw_dots(canvas, view, [(view.x[faulty], view.y[faulty], RED)])
+        captions += ["Red: the rows at fault.", "The scale changes at a double line." * bool(x.knots or y.knots)]
+    if result.pattern == "missing":
+        draw_missing(canvas, view.frame.box, plot)
     label_regions(canvas, view, regions)
     return " ".join(filter(None, captions))
+
+
+def draw_missing(canvas: Canvas, box: Box, plot: Plot) -> None:
+    """Rows without a value have no place in the plot, so a bar along its top shows their share."""
+    missing, rows = plot.missing_predictions or plot.dropped, len(plot.x) + plot.dropped
+    bar, share = box._replace(bottom=box.top + 8), missing / rows if rows else 1
+    canvas.add(
+        Paths([bar.outline], fill=GRID), Paths([bar._replace(right=box.left + share * box.width).outline], fill=RED)
+    )
+    label = f"missing: {missing:,} of {rows:,} rows" if missing else f"only {rows:,} rows" if rows else "no rows"
+    canvas.add(Text(label, box.left, box.top - 7, 12, RED))
 
 
 def draw_design(canvas: Canvas, view: View, design: Design, result: Result, has_zero: bool) -> list[str]:
@@ -42,7 +69,7 @@ def draw_design(canvas: Canvas, view: View, design: Design, result: Result, has_
     if has_zero:
         canvas.add(Paths([view.frame.level(0)], GREY, dashed=True))
     if design in ("points", "hexbin"):
-        captions.append(dots.draw_trends(canvas, view, RED if design == "hexbin" else dots.NAVY))
+        captions.append(dots.draw_trends(canvas, view, AMBER if design == "hexbin" else dots.NAVY))
         if result.pattern == "heteroskedastic" and captions[-1]:
             captions.append(dots.draw_spread(canvas, view))
     return [*captions, "Grey: the reference." * (view.reference is not None and design != "scagnostics")]

@@ -24,10 +24,12 @@ def ribbon(x: Floats, low: Floats, high: Floats) -> Floats:
 
 def draw_dots(canvas: Canvas, view: View, layers: Layers, faint: float = 1.0) -> None:
     n = sum(len(x) for x, _, _ in layers)
+    if not n:
+        return
     if n > MOST_DOTS[view.is_small]:
         canvas.add(stippled(view, layers, faint))
         return
-    radii = (3.2, 2.4, 1.9, 1.4) if view.is_small else (4.6, 3.5, 2.6, 2.0)
+    radii = (3.2, 2.4, 1.9, 1.4) if view.frame.box.width < 420 else (4.6, 3.5, 2.6, 2.0)
     sizes = np.log([30, 300, 1500, 6000])
     radius, opacity = (float(np.interp(np.log(n), sizes, values)) for values in (radii, (0.8, 0.6, 0.42, 0.3)))
     canvas.add(*(Dots(line(x, y), radius, colour, faint * opacity) for x, y, colour in layers))
@@ -65,7 +67,7 @@ def draw_trends(canvas: Canvas, view: View, colour: str = NAVY) -> str:
     if before := view.reference:
         draw_curve(canvas, before, trend(before, before.x, before.y), GREY)
     for x, y, own in view.layers():
-        if len(x) > 4:
+        if len(x) > 4 and np.ptp(x):
             draw_curve(canvas, view, trend(view, x, y), own if view.plot.groups else colour)
     name = f"Running {view.null.options.tau:g} quantile" if view.null.judge == "quantile" else "LOESS curve"
     return f"{name} with its 95% band."
@@ -92,7 +94,7 @@ def draw_curve(canvas: Canvas, view: View, curve: smooth.Curve, colour: str) -> 
 def draw_spread(canvas: Canvas, view: View) -> str:
     """For a change in spread, which the curve of the mean does not show."""
     for part, colour in ((view.reference, GREY), (view, NAVY)):
-        if part:
+        if part and len(part.x) > 4:
             x, y = part.x[part.plot.x_order], part.y[part.plot.x_order]
             paths = [line(*smooth.running_quantile(x, y, share)[:2]) for share in (0.1, 0.9)]
             canvas.add(Paths(paths, PAPER, 3.4, opacity=0.6), Paths(paths, colour, 1.5, dashed=True))

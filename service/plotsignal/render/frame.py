@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import numpy as np
 from matplotlib import dates
@@ -11,11 +12,13 @@ from matplotlib.ticker import MaxNLocator
 
 from plotsignal.arrays import Floats
 from plotsignal.plot import Plot
-from plotsignal.render.canvas import FAINT, GRID, INK, Box, Canvas, Paths, Text, fitted, line, text_width
+from plotsignal.render.canvas import FAINT, GRID, INK, PAPER, Box, Canvas, Paths, Text, fitted, line, text_width
 from plotsignal.stats.scaling import unit_of
 
 #: The share of an axis that stays empty at each end.
 PADDING = 0.04
+#: An axis is broken where the bulk of the values would have less of it than this; the far values then get this.
+LEAST_BULK, FAR_SHARE = 0.2, 0.36
 #: From the year 1000 to 9000, in seconds since 1970.
 DATES = (-3.06e10, 2.2e11)
 #: For ticks that differ in their years, months, days, hours, minutes or seconds; and for those at midnight.
@@ -34,12 +37,29 @@ class Scale:
     labels: tuple[str, ...] = ()
     #: An image's pixels are no values to read off.
     is_pixels: bool = False
+    #: For a broken axis: the values at which its pieces meet, from `low` to `high`, and their shares of its length.
+    knots: tuple[tuple[float, float], ...] = ()
+
+    def around(self, bulk: Floats) -> "Scale":
+        """Where far values would squeeze the `bulk` of the others flat, an axis that shrinks the far parts instead."""
+        low, high = float(bulk.min()), float(bulk.max())
+        if self.labels or not 0 < np.ptp(self.shares(np.array([low, high]))) < LEAST_BULK:
+            return self
+        # A side that reaches only a little beyond the bulk joins it.
+        low = low if low - self.low > (high - low) / 2 else self.low
+        high = high if self.high - high > (high - low) / 2 else self.high
+        far = FAR_SHARE if (low, high).count(self.low) + (low, high).count(self.high) else FAR_SHARE / 1.5
+        knots = {low: far, high: 1 - far} | {self.low: PADDING, self.high: 1 - PADDING}
+        return replace(self, knots=tuple(sorted(knots.items())))
 
     def shares(self, values: Floats | float) -> Floats:
         """How far along the axis the values lie. Scaled first by a power of two, so that no range overflows."""
         if self.labels:
             return (np.asarray(values) + 0.5) / len(self.labels)
         unit = unit_of(np.array([self.low, self.high]))
+        if self.knots:
+            at, shares = np.transpose(self.knots)
+            return np.interp(np.divide(values, unit), at / unit, shares)
         low, span = self.low / unit, self.high / unit - self.low / unit
         return (PADDING if span else 0.5) + (np.divide(values, unit) - low) * ((1 - 2 * PADDING) / (span or 1))
 
@@ -48,6 +68,15 @@ class Scale:
             return []
         if self.labels:
             return [(k, self.labels[k]) for k in range(0, len(self.labels), math.ceil(len(self.labels) / (3 * most)))]
+        if self.knots:
+            ticks = []
+            for (low, start), (high, end) in pairwise(self.knots):
+                # A far piece's labels keep clear of the break.
+                room = 0 if end - start > FAR_SHARE else high / 5 - low / 5
+                first, last = (low, high - room) if low == self.low else (low + room, high)
+                piece = Scale(low, high, self.is_time).ticks(max(round(most * (end - start)), 2))
+                ticks += [(at, label) for at, label in piece if first <= at <= last]
+            return ticks
         if self.is_time and DATES[0] < self.low < self.high - 1 < DATES[1]:
             return time_ticks(self.low, self.high, most)
         return number_ticks(self.low, self.high, most)
@@ -55,7 +84,7 @@ class Scale:
 
 def scales_of(plots: Sequence[Plot], with_zero: bool) -> tuple[Scale, Scale]:
     """One pair of scales for all the plots and their references."""
-    plots = [*plots, *(plot.reference for plot in plots if plot.reference)]
+    plots = [part for plot in plots for part in (plot, plot.reference) if part and len(part.x)]
     x = [float(end) for plot in plots for end in (plot.x.min(), plot.x.max())]
     y = [float(end) for plot in plots for end in (plot.y.min(), plot.y.max())] + [0.0] * with_zero
     first, is_pixels = plots[0], plots[0].source == "image"
@@ -121,6 +150,9 @@ def draw_axes(canvas: Canvas, area: Box, x: Scale, y: Scale, x_title: str, y_tit
     x_ticks = frame.x_ticks()
     uprights = [line([float(frame.across(at))] * 2, [top, bottom]) for at, _ in x_ticks if not x.labels]
     canvas.add(Paths(uprights + [frame.level(at) for at, _ in y_ticks], GRID), Paths([box.outline[2:]], FAINT))
+    breaks = [line([float(frame.across(at))] * 2, [top, bottom]) for at, _ in x.knots[1:-1]]
+    breaks += [frame.level(at) for at, _ in y.knots[1:-1]]
+    canvas.add(Paths(breaks, FAINT, 4), Paths(breaks, PAPER, 2))
     for at, text in x_ticks:
         middle = min(float(frame.across(at)), area.right - text_width(text, 12) / 2)
         canvas.add(Text(text, middle, bottom + 19, anchor="middle"))

@@ -31,9 +31,13 @@ def p_text(p_value: float) -> str:
     return "< 0.00001" if p_value < 1e-5 else np.format_float_positional(p_value, 2, fractional=False, trim="-")
 
 
+def p_figure(result: Result) -> str:
+    p = p_text(result.p_adjusted or result.evidence.p_value)
+    return "adjusted " * (result.p_adjusted is not None) + (f"p {p}" if "<" in p else f"p = {p}")
+
+
 def figures(result: Result) -> str:
-    plot, p = result.given, p_text(result.p_adjusted or result.evidence.p_value)
-    parts = ["adjusted " * (result.p_adjusted is not None) + (f"p {p}" if "<" in p else f"p = {p}")]
-    parts += [f"effect size {result.evidence.effect_size:.2f}", f"{len(plot.x):,} points"]
+    plot = result.given
+    parts = [p_figure(result), f"effect size {result.evidence.effect_size:.2f}", f"{len(plot.x):,} points"]
     parts += [f"{plot.dropped:,} dropped"] if plot.dropped else []
     return "  ·  ".join(parts + [f"warning: {notice.code.replace('_', ' ')}" for notice in result.warnings])

@@ -74,9 +74,11 @@ def choose_design(plot: Plot, asked: Design | None, many: int, usual: Design) ->
             )
     elif plot.kind == "qq":
         allowed, what = ("qq", "scatter"), "one sample"
-    elif plot.x_type == "group":
+    elif plot.x_type == "group" and len(plot.x) > 2:
         allowed, what = FOR_GROUPS, "labels along x"
-    elif is_constant(plot.x):
+    elif len(plot.x) < 3:
+        allowed, what = ("points", "scatter"), "so few points"
+    elif all(is_constant(part.x) for part in (plot, plot.reference) if part):
         allowed, what = ("box", "points", "scatter", "qq"), "constant predictions"
     else:
         return asked or ("hexbin" if len(plot.x) > many else usual)

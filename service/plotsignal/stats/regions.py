@@ -37,6 +37,8 @@ class Region(NamedTuple):
     y: tuple[float, float] | None
     label: str
     is_excess: bool
+    #: Where single points are at fault, their indices. A picture draws them apart.
+    points: Ints | None = None
 
 
 def cuts(ascending: Floats, count: int) -> Ints:
