@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from plotsignal.arrays import Floats, Ints, kernel
+from plotsignal.errors import beyond_floats
 from plotsignal.plot import Pattern
 from plotsignal.stats.effect import Effect, support
 from plotsignal.stats.ranks import Ranks
@@ -53,7 +54,10 @@ class Terms:
 
     def strips(self) -> Ints:
         """The strip of each point. Strips are halfway between equal in points and equal in known variance."""
-        weights = self.variances[0] + (self.variances[0].mean() or 1.0)
+        if not math.isfinite(mean := self.variances[0].mean()):
+            raise beyond_floats()
+        # Predicted probabilities can be so small that the reciprocal of their sum overflows.
+        weights = self.variances[0] + (mean if mean > 1e-300 else 1.0)
         return ((np.cumsum(weights) - weights / 2) * (STRIPS / weights.sum())).astype(np.int64)
 
     def coefficients(self) -> Floats:
