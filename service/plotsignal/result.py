@@ -1,6 +1,7 @@
 """A verdict: the figures that a finding comes to, together with what was judged."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from plotsignal.networks.calibration import chance_of_structure
@@ -65,10 +66,13 @@ class Result:
         return "Any structure is too weak to matter" if is_weak else self.null.describe(self.pattern)
 
 
-def evidence_against(null: Null, models: ModelStore, family_size: int = 1) -> Evidence:
-    """`family_size` is the number of plots that share alpha."""
+def evidence_against(
+    null: Null, models: ModelStore, family_size: int = 1, revise: Callable[[Finding], Finding] | None = None
+) -> Evidence:
+    """`family_size` is the number of plots that share alpha. A search may `revise` what the plot alone shows."""
     finding, options = null.test(models), null.options
     finding = finding.of_groups() if null.plot.x_type == "group" else finding
+    finding = finding if revise is None else revise(finding)
     p_value = min(max(math.exp(-finding.neg_log_p), LEAST_P), 1.0)
     effect = at_least_as_seen(finding.effect, p_value)
     # The networks were trained near the edge of detection. Far beyond it, the effect orders plots better.

@@ -22,8 +22,9 @@ from plotsignal.readers.plots import (
     with_reference,
 )
 from plotsignal.readers.roles import Roles, choose_roles
-from plotsignal.readers.tables.table import Table
+from plotsignal.readers.tables.table import Column, Table
 from plotsignal.search.items import Batch, Item, check_plots
+from plotsignal.search.labels import group_columns, group_labels
 from plotsignal.search.schemas import BatchOptions
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
@@ -37,15 +38,14 @@ FEWEST_IN_REFERENCE = 30
 class Segments:
     """A table's rows by label. Rows without a label are the group with the empty one."""
 
-    def __init__(self, table: Table, roles: Roles, name: str, kind: Kind | None) -> None:
+    def __init__(self, table: Table, roles: Roles, owners: Column, kind: Kind | None) -> None:
         self._table, self._columns, self._kind = table, read_columns(table, roles), kind
-        owners = table.labels(table.resolve(name, "group_by"))
         self._labels = ("", *owners.labels)
         self._codes = np.nan_to_num(owners.values + 1).astype(np.int32)
         # A row with neither a label nor a value only spaces the file out.
         blank = np.logical_and.reduce([np.isnan(column.values) for column in (owners, *self._columns.values())])
         self._codes[blank] = len(self._labels)
-        self.count = len(owners.labels) + bool((self._codes == 0).any())
+        self.count = int(np.count_nonzero(np.bincount(self._codes)[: len(self._labels)]))
 
     @cached_property
     def rows(self) -> dict[str, Ints]:
@@ -68,7 +68,7 @@ class Segments:
         if label not in self.rows:
             raise Unusable(
                 "reference_mismatch",
-                f"No row is of the group {quoted(label)}; the groups are {listed(self._labels[1:])}. "
+                f"No row is of the group {quoted(label)}; the groups are {listed(list(self.rows))}. "
                 "Add rows of this group, or judge it without a reference.",
             )
 
@@ -90,14 +90,15 @@ class Segments:
 
 def group_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
     assert options.group_by is not None
-    name = table.resolve(options.group_by, "group_by")
-    roles = choose_roles(table, options, {"group_by": name})
-    now, before = Segments(table, roles, name, options.kind), None
-    check_plots(now.count, limits, f"Group by a column with fewer labels than {quoted(name)}")
+    names = group_columns(table, options.group_by)
+    roles = choose_roles(table, options, {f"group_by {name}": name for name in names})
+    labels, earlier_labels = group_labels(table, reference, names, limits)
+    now, before = Segments(table, roles, labels, options.kind), None
+    check_plots(now.count, limits, f"Group by a column with fewer labels than {listed(names)}")
     whole = now.whole()
-    if reference is not None:
+    if reference is not None and earlier_labels is not None:
         with in_reference():
-            before = Segments(reference, same_roles(reference, roles), name, options.kind)
+            before = Segments(reference, same_roles(reference, roles), earlier_labels, options.kind)
             earlier = before.whole()
         whole = with_reference(whole, earlier)
     check_tables(whole, limits.min_points, "The table")

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from plotsignal import cost
 from plotsignal.errors import TooLarge
+from plotsignal.nulls.base import Finding
 from plotsignal.options import Options
 from plotsignal.plot import Notice, Plot
-from plotsignal.search.schemas import Id
+from plotsignal.search.schemas import Condition, Id
 from plotsignal.settings import Limits
 
 
@@ -19,6 +20,15 @@ class Item:
     build: Callable[[], Plot]
     #: For a plot that is too small to judge: the id of the plot that holds its rows with others.
     judged_in: Id | None = None
+    #: From what the plot's own test finds to what is reported, where a search knows more than the plot shows.
+    revise: Callable[[Finding], Finding] | None = None
+    #: Its own share of alpha. Items without one divide alpha among them by Holm's method.
+    share: float | None = None
+    #: Puts it before results of lower rank, whatever their scores: among the nulls, and among the signals.
+    ranks: tuple[float, float] = (0.0, 0.0)
+    slice: list[Condition] | None = None
+    #: Whether it is left out of the answer unless it is signal.
+    only_signal: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,89 @@
+"""The batch of `against=all`: the residuals against each input, with any input that broke put first."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from plotsignal.errors import InputError, Unusable
+from plotsignal.nulls.base import Finding
+from plotsignal.nulls.choose import choose_null
+from plotsignal.plot import Notice, Plot
+from plotsignal.readers.tables.table import Table
+from plotsignal.search.bins import binned
+from plotsignal.search.blame import Suspect, suspect
+from plotsignal.search.inputs import FEWER_COLUMNS, left_out
+from plotsignal.search.items import Batch, Item, check_plots
+from plotsignal.search.log import Log
+from plotsignal.search.schemas import BatchOptions
+from plotsignal.search.standardising import scorers
+from plotsignal.settings import Limits
+from plotsignal.wording import listed, quoted
+
+#: -log p from which the errors of an input's unusual rows put it before other signals.
+LIKELY = -math.log(0.01)
+
+
+def against_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
+    log = Log(table, reference, options, limits)
+    names = [name for name in table.names if name == log.along or name in log.inputs]
+    if not names:
+        raise Unusable("too_few_columns", f"against=all finds no column to put along x among {listed(table.names)}.")
+    check_plots(len(names), limits, FEWER_COLUMNS)
+    suspects = find_suspects(log, limits)
+    threshold = math.log(len(names) / options.alpha)
+    blamed = [name for name, found in suspects.items() if found.test.adjusted >= threshold]
+    # The rows that a broken input explains would make a signal of every other column.
+    explained = np.logical_or.reduce([np.zeros(log.rows, bool), *(suspects[name].rows for name in blamed)])
+    count = int(explained[: log.batch_rows].sum())
+    others = ~explained if 0 < 2 * count <= log.batch_rows else None
+
+    def build(name: str) -> Plot:
+        rows = None if name in blamed else others
+        plot, notes = log.plot(name, rows), []
+        if name in suspects:
+            notes.append(unusual_values(name, suspects[name], log, name in blamed))
+        if rows is not None:
+            detail = f"{count:,} rows are left to the result of {listed(blamed)}, which explains their errors."
+            notes.append(Notice("rows_explained", detail))
+        return replace(plot, warnings=(*plot.warnings, *notes)) if notes else plot
+
+    def item(name: str) -> Item:
+        if (found := suspects.get(name)) is None:
+            return Item(name, options, partial(build, name))
+        ranks = (found.test.alone + found.oddity, found.test.alone * (found.test.alone > LIKELY))
+        revise = partial(with_suspect, found, log.batch_rows) if name in blamed else None
+        return Item(name, options, partial(build, name), revise=revise, ranks=ranks)
+
+    return Batch(list(map(item, names)), left_out(table, [*names, *log.roles.values()]))
+
+
+def find_suspects(log: Log, limits: Limits) -> dict[str, Suspect]:
+    """The inputs that have unusual values. What cannot be read is left for its own result to tell."""
+    suspects, scorer = {}, None
+    for name in log.inputs if log.along else ():
+        try:
+            column = log.stacked(name)
+            if log.reference is not None or np.isnan(column.values).any():
+                scorer = scorer or scorers(log, choose_null(log.plot(), log.options, limits))[0]
+                if found := suspect(binned(column, log.batch_rows), scorer):
+                    suspects[name] = found
+        except InputError:
+            continue
+    return suspects
+
+
+def with_suspect(found: Suspect, batch_rows: int, plain: Finding) -> Finding:
+    """The stronger of the plot's own test and that of its unusual rows, which spends next to no alpha."""
+    of_rows = found.test.as_finding(int(found.rows[:batch_rows].sum()), plain)
+    neg_log_p = max(of_rows.neg_log_p, plain.neg_log_p)
+    return replace(of_rows, neg_log_p=neg_log_p, pattern=found.pattern)
+
+
+def unusual_values(name: str, found: Suspect, log: Log, is_blamed: bool) -> Notice:
+    rows, share = int(found.rows[: log.batch_rows].sum()), found.rows[log.batch_rows :]
+    before = f", against {share.mean():.1%} of the reference" if len(share) else ""
+    errors = "Their errors differ from the rest." if is_blamed else "Their errors do not clearly differ."
+    detail = f"{quoted(name)} {found.words} in {rows:,} rows ({rows / log.batch_rows:.1%}{before}). {errors}"
+    return Notice("broken_input" if is_blamed else "unusual_values", detail)

@@ -1,0 +1,90 @@
+"""Tells an input that broke from those that merely go with it.
+
+When an input breaks, the errors change along every column that is related to it. Only the broken one also takes values
+that the reference seldom has, and takes them in the very rows whose errors changed.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import rel_entr
+
+from plotsignal.arrays import Bools, Floats, Ints
+from plotsignal.plot import Pattern
+from plotsignal.readers.tables.table import Column
+from plotsignal.search.bins import Binned
+from plotsignal.search.conditions import value_of
+from plotsignal.search.scan import MIN_ROWS
+from plotsignal.search.scoring import Scorer, Tested
+from plotsignal.wording import quoted
+
+#: A cell's rows are unusual if they outnumber what the reference leads to expect by this many standard deviations.
+EXCESS_Z = 3.5
+#: The test of the unusual rows has a five-hundredth of a column's alpha, so that of its plot can keep all of its own.
+COST = math.log(500)
+
+
+class Suspect(NamedTuple):
+    """An input with unusual values."""
+
+    #: The rows, of the batch and then of the reference, that have them.
+    rows: Bools
+    #: Whether the errors differ in those rows.
+    test: Tested
+    #: About -log p of so many unusual values, whatever their errors.
+    oddity: float
+    pattern: Pattern
+    #: What the input does in those rows, such as "is missing".
+    words: str
+
+
+def suspect(column: Binned, scorer: Scorer) -> Suspect | None:
+    """None if the input has no unusual values. Without a reference, only missing ones are."""
+    batch, values = scorer.batch_rows, column.column.values
+    if scorer.period_count == 1:
+        choices = [np.isnan(values)]
+    else:
+        unseen = is_unseen(values, batch)
+        shares = np.maximum(
+            *(excess_shares(grid.codes * np.int64(2) + unseen, batch) for grid in (column.fine, column.coarse))
+        )
+        choices = [shares > least for least in (0.5, 0.0)]
+    tests = [(scorer.test(rows, COST), rows) for rows in choices if rows[:batch].sum() >= MIN_ROWS]
+    if not tests:
+        return None
+    test, rows = max(tests, key=lambda pair: pair[0].alone)
+    oddity = float(deviance(rows[:batch].sum(), rows.sum(), batch / len(rows))) / 2 if len(rows) > batch else 0.0
+    return Suspect(rows, test, oddity, *described(column.column, rows, batch))
+
+
+def described(column: Column, rows: Bools, batch_rows: int) -> tuple[Pattern, str]:
+    """What most of the unusual values are."""
+    values, counts = np.unique(column.values[:batch_rows][rows[:batch_rows]], return_counts=True)
+    if 2 * counts.max() > counts.sum():
+        value = values[counts.argmax()]
+        return ("missing", "is missing") if np.isnan(value) else ("stuck", f"is {quoted(value_of(column, value))}")
+    if column.type == "group":
+        return "out_of_range", "has labels that the reference seldom has"
+    return "out_of_range", "has values that the reference seldom has, as other units would give,"
+
+
+def deviance(observed: Ints, pooled: Ints, share: float) -> Floats:
+    """Binomial. Its root is nearly normal, also for small counts."""
+    return 2 * (rel_entr(observed, pooled * share) + rel_entr(pooled - observed, pooled * (1 - share)))
+
+
+def is_unseen(values: Floats, batch_rows: int) -> Bools:
+    """Whether no other row of the reference has this value. Whole miles that turn into kilometres show this way."""
+    _, owners = np.unique(values, return_inverse=True)
+    others = np.bincount(owners[batch_rows:], minlength=owners.max() + 1)[owners]
+    others[batch_rows:] -= 1
+    return others == 0
+
+
+def excess_shares(cells: Ints, batch_rows: int) -> Floats:
+    """For each row, the share of the batch's rows in its cell that the reference does not explain; 0 if in doubt."""
+    pooled = np.bincount(cells)
+    observed, share = np.bincount(cells[:batch_rows], minlength=len(pooled)), batch_rows / len(cells)
+    excess = 1 - (pooled - observed) * share / (1 - share) / np.maximum(observed, 1)
+    return np.where((deviance(observed, pooled, share) > EXCESS_Z**2) & (excess > 0), excess, 0.0)[cells]

@@ -1,0 +1,91 @@
+"""The batch of `slices=all`: a plot for each of the few slices in which the errors differ."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from plotsignal.arrays import Bools
+from plotsignal.errors import InputError, Unusable
+from plotsignal.nulls.choose import choose_null
+from plotsignal.plot import Notice, Plot
+from plotsignal.readers.tables.table import Table
+from plotsignal.search.bins import Binned, binned
+from plotsignal.search.conditions import condition_of, in_words
+from plotsignal.search.finder import Found, find_slices
+from plotsignal.search.inputs import left_out
+from plotsignal.search.items import Batch, Item
+from plotsignal.search.log import Log
+from plotsignal.search.scan import MIN_ROWS
+from plotsignal.search.schemas import BatchOptions
+from plotsignal.search.standardising import scorers
+from plotsignal.settings import Limits
+from plotsignal.wording import listed
+
+#: The share of alpha for a fault that is in no slice but everywhere. Such a fault has many rows to show in.
+REST_SHARE = 0.02
+
+
+def slice_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
+    log = Log(table, reference, options, limits)
+    if log.along is None:
+        raise Unusable(
+            "ambiguous_columns",
+            f"slices=all needs predictions, and finds none among {listed(table.names)}. "
+            "Name the columns with y_true and y_pred, or with fitted and residuals.",
+        )
+    null = choose_null(log.plot(), options, limits)
+    inputs, unread = read_inputs(log)
+    scorer, unscaled = scorers(log, null)
+    if null.plot.time is None and reference is None and any(is_grouped(each, log.batch_rows) for each in inputs):
+        scorer = replace(scorer, order=None)
+    share = 1 - REST_SHARE * (reference is not None)
+    chosen = options.model_copy(update={"judge": null.judge}) if reference is None else options
+
+    def build(rows: Bools) -> Plot:
+        # Rows of a kind that the reference hardly has are shown beside all of it.
+        if np.count_nonzero(rows[log.batch_rows :] & scorer.is_used[log.batch_rows :]) < 2 * limits.min_points:
+            rows = np.concatenate([rows[: log.batch_rows], np.ones(log.rows - log.batch_rows, bool)])
+        return replace(log.plot(rows=rows), response=null.response)
+
+    def item(found: Found) -> Item:
+        columns = [inputs[i].column.take(rows[: log.batch_rows]) for i, rows in sorted(found.conditions, key=first)]
+        conditions = list(map(condition_of, columns))
+        revise = partial(found.test.as_finding, int(found.rows[: log.batch_rows].sum()))
+        name = " and ".join(map(in_words, conditions))
+        return Item(name, chosen, partial(build, found.rows), revise=revise, share=share, slice=conditions)
+
+    slices = list(find_slices(inputs, scorer, unscaled, options.alpha * share))
+    items = list(map(item, slices))
+    flagged = [found.rows for found in slices if found.test.adjusted >= -math.log(options.alpha * share)]
+    rest = ~np.logical_or.reduce([np.zeros(log.rows, bool), *flagged])
+    if not items or (reference is not None and np.count_nonzero(rest & (scorer.periods == 0)) >= MIN_ROWS):
+        name, whole = ("the other rows", partial(build, rest)) if flagged else ("all rows", log.plot)
+        items.append(Item(name, options, whole, share=REST_SHARE if items else 1.0, slice=[], only_signal=bool(items)))
+    used = [*(each.column.name for each in inputs), *log.roles.values()]
+    return Batch(items, (*left_out(table, used), *unread))
+
+
+def first(pair: tuple[int, Bools]) -> int:
+    return pair[0]
+
+
+def read_inputs(log: Log) -> tuple[list[Binned], list[Notice]]:
+    """A column that cannot be read spoils no other."""
+    inputs, errors = [], []
+    for name in log.inputs:
+        try:
+            inputs.append(binned(log.stacked(name), log.batch_rows))
+        except InputError as error:
+            errors.append(error)
+    if not inputs:
+        detail = f"slices=all finds no input to slice by among {listed(log.table.names)}. Send the model's inputs too."
+        raise errors[0] if errors else Unusable("too_few_columns", detail)
+    return inputs, [Notice(error.code, error.detail) for error in errors[:5]]
+
+
+def is_grouped(column: Binned, rows: int) -> bool:
+    """Whether the rows are sorted by this column's labels, so that their order says nothing of time."""
+    changes = int(np.count_nonzero(np.diff(column.fine.codes[:rows])))
+    return column.column.type == "group" and 0 < changes < column.fine.size

@@ -1,0 +1,96 @@
+"""Gives each row of a log a standardised residual and a period, which is all that the search of slices needs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plotsignal.arrays import Floats, Ints
+from plotsignal.monitoring import baseline
+from plotsignal.monitoring.comparison import Comparison
+from plotsignal.nulls.base import Null
+from plotsignal.nulls.change import Unchanged
+from plotsignal.plot import Plot
+from plotsignal.search.log import Log
+from plotsignal.search.scoring import LEFT_OUT, Scorer
+from plotsignal.stats.order import is_sorted
+from plotsignal.stats.scaling import rescaled
+
+#: A row that has its label and no prediction counts as an error of this many standard deviations.
+UNPREDICTED = 6.0
+#: Of more periods than this only the last are used, since each is searched as the batch is.
+MAX_PERIODS = 24
+#: Beyond this many standard deviations all errors are alike, so that their squares stay within single precision.
+LARGEST = 1e4
+
+
+def scorers(log: Log, null: Null) -> tuple[Scorer, Scorer]:
+    """With each residual in standard deviations of those at the same prediction, and of all.
+
+    `null` is that of the whole log's plot.
+    """
+    plot, scores, periods = null.plot, np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8)
+    ours = rows_of(plot)
+    periods[ours] = 0
+    if plot.reference is None or not isinstance(null, Unchanged):
+        scores[:, ours] = own_scores(plot, null)
+        judges_size, count, is_serial = null.judge == "distribution", 1, plot.time is not None or not is_sorted(plot)
+    else:
+        compared, theirs = null.compared, rows_of(plot.reference) + log.batch_rows
+        scores[:, np.concatenate([theirs, ours])] = compared_scores(compared)
+        judges_size = null.response != "binary" and log.options.judge in ("auto", "distribution")
+        periods[theirs], count, is_serial = 1, 2, not compared.rows_are_exchangeable
+        if is_serial:
+            first = max(compared.periods[0].count - MAX_PERIODS, 0)
+            of_rows, count = compared.periods[0].of_rows - first, compared.periods[0].count - first + 1
+            periods[theirs] = np.where(of_rows >= 0, of_rows + 1, LEFT_OUT)
+            is_serial = compared.periods[0].by != "unit"
+        if "y_true" in log.columns:
+            actual, predicted = (
+                np.concatenate([log.columns[role].values, log.before[role].values]) for role in ("y_true", "y_pred")
+            )
+            rows = np.flatnonzero(np.isfinite(actual) & ~np.isfinite(predicted))
+            # In the reference, such a row is of the period of the next row that has a prediction.
+            nearest = theirs[np.minimum(theirs.searchsorted(rows), len(theirs) - 1)]
+            scores[:, rows], periods[rows] = UNPREDICTED, np.where(rows < log.batch_rows, 0, periods[nearest])
+
+    order = units = None
+    if is_serial:
+        order = ours if plot.time is None else ours[np.argsort(plot.time, kind="stable")]
+    if plot.units is not None:
+        units = np.arange(log.batch_rows) + len(plot.units)
+        units[ours] = plot.units
+    local, overall = np.clip(scores, -LARGEST, LARGEST).astype(np.float32)
+    scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units)
+    return scorer, replace(scorer, z=overall)
+
+
+def rows_of(plot: Plot) -> Ints:
+    return np.arange(len(plot.y)) if plot.rows is None else plot.rows
+
+
+def compared_scores(compared: Comparison) -> tuple[Floats, Floats]:
+    """Less the reference's level at the same prediction."""
+    if compared.judge == "quantile" or compared.response == "binary":
+        return compared.level, compared.level
+    before = compared.split(compared.errors).reference
+    overall = baseline.scaled_errors(
+        compared.errors, compared.bands, np.full(len(before), -1), baseline.fence_of(before), False
+    )
+    return compared.damped, baseline.damped(overall)
+
+
+def own_scores(plot: Plot, null: Null) -> tuple[Floats, Floats]:
+    """The level stays at zero: if it were estimated, it would follow a slice that fills a band of predictions."""
+    if null.judge == "quantile":
+        signs = null.options.tau - (plot.y < 0).astype(np.float64)
+        return signs, signs
+    errors = rescaled(plot.y)
+    bins = baseline.bins_of(plot.x, baseline.bin_edges(np.sort(plot.x)))
+    bands = baseline.bands_of(np.append(np.bincount(bins), 0))[bins]
+    # Where only the mean is claimed, anything but a linear function of the error could move it.
+    is_linear = null.judge == "mean"
+    squares = errors**2 if is_linear else np.minimum(np.abs(errors), baseline.fence_of(errors)) ** 2
+    overall = squares.mean() + 1e-300
+    local = (np.bincount(bands, squares) + 3 * overall) / (np.bincount(bands) + 2) + baseline.VARIANCE_FLOOR * overall
+    scores = errors / np.sqrt(local[bands]), errors / np.sqrt(overall)
+    return scores if is_linear else (baseline.damped(scores[0]), baseline.damped(scores[1]))
