@@ -23,8 +23,9 @@ answers
 diagnostics
 verdict
 lineups search startup
+reports
 api
-web
+integrations web
 cli
 __init__ __main__
 """

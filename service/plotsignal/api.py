@@ -29,11 +29,12 @@ from plotsignal.options import Options, Schema, parse_options
 from plotsignal.readers.documents import Document, frame_document, json_document, open_table, read_document
 from plotsignal.readers.plots import read_plot
 from plotsignal.render.options import PictureOptions, as_sample
+from plotsignal.reports.schemas import Report, ReportOptions
 from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.settings import Limits, Settings
 
-__all__ = ["Answer", "BatchAnswer", "Classifier", "Picture", "Settings"]
-__all__ += ["classify", "classify_batch", "draw", "measure", "model_info"]
+__all__ = ["Answer", "BatchAnswer", "Classifier", "Picture", "Report", "Settings"]
+__all__ += ["classify", "classify_batch", "draw", "measure", "model_info", "report"]
 __all__ += ["evaluate_lineup", "lineup", "lineup_p_value", "lineup_power"]
 
 #: A dict of columns, a list of records, a pandas, polars or Arrow table, a path, bytes, or a matplotlib figure.
@@ -70,6 +71,23 @@ class Classifier:
         """Say which of many plots show structure: those listed, or those that an option makes of one table."""
         document, options = self.read(BatchOptions, data, options, keywords)
         return search.classify_batch(document, options, self.settings, self.models)
+
+    def classify_any(self, data: Data, options: BatchOptions | None = None, /, **keywords: Any) -> Answer | BatchAnswer:
+        """`classify_batch` if the data or the options make a batch, and otherwise `classify`."""
+        document, options = self.read(BatchOptions, data, options, keywords)
+        is_batch = options.splits or document.format == "plots"
+        return self.classify_batch(document, options) if is_batch else self.classify(document, options)
+
+    def report(self, data: Data, options: ReportOptions | None = None, /, **keywords: Any) -> Report:
+        """Explain the verdict on a plot or a batch, in one self-contained HTML page."""
+        from plotsignal.reports.build import write_report
+
+        document, options = self.read(ReportOptions, data, options, keywords)
+
+        def search(option: str) -> BatchAnswer:
+            return self.classify_batch(document, options.model_copy(update={option: "all", "include": ()}))
+
+        return write_report(self.classify_any(document, options), options, search, self.settings)
 
     def measure(self, data: Data, options: Options | None = None, /, **keywords: Any) -> Measurement:
         """Measure a plot's scagnostics, from three points up."""
@@ -169,6 +187,7 @@ classify = _default.classify
 classify_batch = _default.classify_batch
 measure = _default.measure
 draw = _default.draw
+report = _default.report
 lineup = _default.lineup
 evaluate_lineup = _default.evaluate_lineup
 lineup_p_value = _default.lineup_p_value

@@ -37,8 +37,13 @@ def build_parser() -> argparse.ArgumentParser:
         action=argparse.BooleanOptionalAction,
         help="Count the files on standard error. It is on for several files in a terminal.",
     )
+    add_options(parser, BatchOptions)
+    return parser
+
+
+def add_options(parser: argparse.ArgumentParser, schema: type[BatchOptions]) -> None:
     parser.add_argument("--reference", metavar="FILE", help="The model's good days. Only change from them is signal.")
-    for name, field in BatchOptions.model_fields.items():
+    for name, field in schema.model_fields.items():
         if name not in SERVER_ONLY:
             default = f" The default is {field.default}." if field.default else ""
             parser.add_argument(
@@ -46,7 +51,13 @@ def build_parser() -> argparse.ArgumentParser:
                 action="append" if name == "include" else "store",
                 help=f"{field.description}{default}".replace("%", "%%"),
             )
-    return parser
+
+
+def given_options(arguments: argparse.Namespace, schema: type[BatchOptions]) -> dict[str, str]:
+    flags = {name: value for name in schema.model_fields if (value := getattr(arguments, name, None)) is not None}
+    if "include" in flags:
+        flags["include"] = ",".join(flags["include"])
+    return flags
 
 
 def main(argv: Sequence[str], settings: Settings) -> int:
@@ -55,9 +66,7 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     files: list[str] = arguments.files
     if [*files, arguments.reference].count(STDIN) > 1:
         parser.error("standard input can be read only once")
-    flags = {name: value for name in BatchOptions.model_fields if (value := getattr(arguments, name, None)) is not None}
-    if "include" in flags:
-        flags["include"] = ",".join(flags["include"])
+    flags = given_options(arguments, BatchOptions)
     classifier = Classifier(settings, ModelStore(settings.model_dir, settings.compute_threads))
     try:
         options = parse_options(BatchOptions, flags)
@@ -88,9 +97,7 @@ def main(argv: Sequence[str], settings: Settings) -> int:
 
 def judge_file(name: str, flags: dict[str, str], reference: Document | None, classifier: Classifier) -> Outcome:
     try:
-        document, options = classifier.read(BatchOptions, source(name), None, {**flags, "reference": reference})
-        is_batch = options.splits or document.format == "plots"
-        return classifier.classify_batch(document, options) if is_batch else classifier.classify(document, options)
+        return classifier.classify_any(source(name), reference=reference, **flags)
     except InputError as error:
         return Refusal.of(error)
 

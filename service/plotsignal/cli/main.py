@@ -42,6 +42,12 @@ def compile_kernels(arguments: argparse.Namespace, settings: Settings) -> int:
     return 0
 
 
+def report(arguments: argparse.Namespace, settings: Settings) -> int:
+    from plotsignal.cli import report
+
+    return report.main(arguments.rest, settings)
+
+
 def openapi(arguments: argparse.Namespace, settings: Settings) -> int:
     from plotsignal.web.app import specification
 
@@ -66,6 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
     # Its flags come from the service's options, whose import is slow, so it has a parser of its own.
     command = commands.add_parser("classify", help="judge files, without a server", add_help=False)
     command.set_defaults(run=classify)
+
+    command = commands.add_parser("report", help="write an HTML page that explains a file's verdict", add_help=False)
+    command.set_defaults(run=report)
 
     command = commands.add_parser("compile", help="compile the kernels into the installation, for a quick first start")
     command.set_defaults(run=compile_kernels)
@@ -99,7 +108,7 @@ def run(argv: Sequence[str] | None) -> int:
     exit_on_sigterm()
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
-    if rest and arguments.run is not classify:
+    if rest and arguments.run not in (classify, report):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     arguments.rest = rest
     flags = {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}

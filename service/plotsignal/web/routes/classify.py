@@ -5,6 +5,7 @@ from flask import Response
 from plotsignal.answers import Answer, Measurement
 from plotsignal.options import Options
 from plotsignal.render.options import MEDIA_TYPES, PictureOptions
+from plotsignal.reports.schemas import ReportOptions
 from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.web.bodies import read_request
 from plotsignal.web.metrics import note_answers
@@ -52,3 +53,15 @@ def plot() -> Response:
     picture = context().draw(*read_request(PictureOptions, context().settings))
     headers = {"X-Verdict": "signal" if picture.signal else "null", "X-P-Value": repr(picture.p_value)}
     return Response(picture.content, headers=headers, content_type=MEDIA_TYPES[picture.format])
+
+
+@routes.route(
+    "POST", "/v1/report", {"text/html": {"type": "string"}}, query=ReportOptions, body={**PLOT_BODY, **BATCH_BODY}
+)
+def report() -> Response:
+    """Explain a verdict in one self-contained HTML page.
+
+    It takes the bodies and options of `/v1/classify` and of its batches. The header `X-Verdict` repeats the verdict.
+    """
+    page = context().report(*read_request(ReportOptions, context().settings))
+    return Response(page.html, headers={"X-Verdict": "signal" if page.signal else "null"}, mimetype="text/html")

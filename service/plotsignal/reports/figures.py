@@ -1,0 +1,68 @@
+"""A report's pictures, as data URLs."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from plotsignal.lineups.build import hide
+from plotsignal.lineups.schemas import LineupOptions
+from plotsignal.plot import Plot
+from plotsignal.render.canvas import Box, Canvas
+from plotsignal.render.lineup import cut_into_panels, draw_lineup
+from plotsignal.render.options import MEDIA_TYPES, Format
+from plotsignal.result import Result
+from plotsignal.settings import Limits
+
+#: In pixels. A wide picture would be too small to read on a phone, so each is drawn narrow too.
+WIDE, NARROW = (800, 400), (370, 290)
+#: A lineup of more rows than this shows a random sample of them.
+LINEUP_ROWS, LINEUP_REFERENCE_ROWS, LINEUP_SIZE = 3000, 6000, 20
+
+
+class Figure(NamedTuple):
+    narrow: str
+    wide: str | None
+    caption: str
+
+
+class Lineup(NamedTuple):
+    panels: list[str]
+    #: Counted from 1.
+    position: int
+    is_sample: bool
+
+
+def data_url(content: bytes, format: Format) -> str:
+    return f"data:{MEDIA_TYPES[format]};base64,{base64.b64encode(content).decode()}"
+
+
+def figure(draw: Callable[[Canvas, Box], str], is_small: bool = False, extra_height: int = 0) -> Figure:
+    """`draw` fills an area and returns its caption. A small figure is narrow on any screen."""
+    urls = []
+    for width, height in (NARROW,) if is_small else (NARROW, WIDE):
+        canvas = Canvas(width, height + extra_height)
+        caption = draw(canvas, Box(0, 0, width, canvas.height))
+        urls.append(data_url(canvas.encode("svg"), "svg"))
+    return Figure(urls[0], None if is_small else urls[1], caption)
+
+
+def lineup_of(result: Result, limits: Limits) -> Lineup:
+    whole = result.given
+    plot = sample(whole, LINEUP_ROWS)
+    if plot.reference:
+        plot = replace(plot, reference=sample(plot.reference, LINEUP_REFERENCE_ROWS))
+    shared = result.null.options.model_dump(include=set(LineupOptions.model_fields), exclude_unset=True)
+    hidden = hide(plot, LineupOptions(**shared, size=LINEUP_SIZE), limits)
+    picture = draw_lineup(hidden.panels, hidden.null, None, "png", is_normal=True)
+    assert hidden.position is not None
+    panels = [data_url(panel, "png") for panel in cut_into_panels(picture, LINEUP_SIZE)]
+    return Lineup(panels, hidden.position, is_sample=len(plot.x) < len(whole.x))
+
+
+def sample(plot: Plot, most: int) -> Plot:
+    if len(plot.x) <= most:
+        return plot
+    return plot.take(np.sort(np.random.default_rng(0).choice(len(plot.x), most, replace=False)))
