@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from plotsignal.readers.tables import json_records, json_text
+from plotsignal.readers.tables import json_arrays, json_text
 from plotsignal.settings import Limits
 
 X, Y = [1.0, 2.5, 4.0], [3.0, -1.0, 0.5]
@@ -197,7 +197,7 @@ def test_long_runs_of_records_read_like_short_ones(read, monkeypatch, odd, write
     queries = [{"unit": "id"}, {"x": "shop", "y": "y"}, {"x": "on", "y": "x"}]
     whole = [read(body, **query) for query in queries]
     monkeypatch.setattr(json_text, "LONG_BYTES", 100)
-    monkeypatch.setattr(json_records, "PIECE_BYTES", 2000)
+    monkeypatch.setattr(json_arrays, "PIECE_BYTES", 2000)
     for query, expected in zip(queries, whole, strict=True):
         plot = read(body, **query)
         for field in ("x", "y", "units", "labels", "dropped"):
@@ -219,3 +219,12 @@ def test_faults_in_long_records_are_found(refusal, fault):
 @pytest.mark.parametrize("body", [{"x": LONG, "y": LONG}, [{"x": value, "y": value} for value in LONG]])
 def test_long_arrays_count_against_the_limit(refusal, body):
     assert refusal(body, limits={"max_json_values": 70_000}).code == "too_many_values"
+
+
+@pytest.mark.parametrize("style", [{}, {"separators": (",", ":")}, {"indent": 1}])
+def test_long_rows_read_like_short_ones(read, refusal, style):
+    rows = [[value, None if row == 7 else row] for row, value in enumerate(LONG)]
+    plot = read(json.dumps({"columns": ["y", "x"], "data": rows}, **style))
+    assert (plot.y.tolist(), plot.x[-1], plot.dropped) == (LONG[:7] + LONG[8:], len(LONG) - 1, 1)
+    for odd in ([1], [1, 2, 3], []):
+        assert refusal(json.dumps([*rows, odd, *rows], **style)).code == "unequal_lengths"

@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pandas as pd
+import polars as pl
 import pytest
 
 ROWS = [[f"shop {i % 3}", 10 + i / 7, 3 * i % 11] for i in range(12)]
@@ -51,6 +52,17 @@ def test_pandas_index_of_merged_labels_and_dates(read):
     plot = read(file.getvalue(), unit="shop")
     assert plot.x.tolist() == [day.replace(tzinfo=datetime.UTC).timestamp() for day in days] * 2
     assert plot.units.tolist() == [0] * 6 + [1] * 6
+
+
+def test_totals_that_were_never_calculated(read):
+    pl.DataFrame(ROWS, TABLE[0], orient="row").write_excel(file := io.BytesIO(), column_totals=True)
+    plot = read(file.getvalue())
+    assert (len(plot.x), [warning.code for warning in plot.warnings]) == (12, ["footer_skipped"])
+
+
+def test_opendocument(read):
+    pd.DataFrame(ROWS, columns=TABLE[0]).to_excel(file := io.BytesIO(), engine="odf")
+    assert read(file.getvalue()).y.tolist() == pytest.approx(RESIDUALS, rel=1e-14)
 
 
 def test_small_workbooks_cannot_take_much_memory(refusal):

@@ -21,7 +21,7 @@ from plotsignal.readers.tables.frame_table import is_frame
 from plotsignal.readers.tables.json_table import is_nested, split_object
 from plotsignal.readers.tables.json_text import looks_like_json, parse_json
 from plotsignal.readers.tables.table import Hints, Table
-from plotsignal.readers.tables.values import is_container
+from plotsignal.readers.tables.values import is_array, is_container
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, quoted
 
@@ -77,18 +77,16 @@ def read_document(data: bytes, limits: Limits) -> Document:
 
 def frame_document(data: Any, limits: Limits) -> Document:
     """The document of a Python object: a data frame, an array, or what a JSON body may hold, with arrays for lists."""
-    if isinstance(data, list | dict):
-        return json_document(data, limits)
     if is_frame(data):
         return Document("frame", data)
     if fields := getattr(getattr(data, "dtype", None), "names", None):
         return Document("json", {name: data[name] for name in fields})
-    return Document("json", data) if is_container(data) else json_document(data, limits)
+    return json_document(data, limits)
 
 
 def json_document(value: Any, limits: Limits) -> Document:
     """The document in a parsed JSON value, such as a body or one plot of a batch."""
-    if isinstance(value, list):
+    if isinstance(value, list) or is_array(value):
         return Document("json", value)
     if not isinstance(value, dict):
         raise Unusable("invalid_table", f"A table must be a JSON object or array, but {quoted(value)} arrived.")

@@ -11,7 +11,7 @@ from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
 from plotsignal.options import DecimalMark
 from plotsignal.readers.tables import spelling
-from plotsignal.readers.tables.spelling import BOOLEANS, CURRENCY, GAP, GROUPED, MINUS, MISSING, PLAIN, CellType
+from plotsignal.readers.tables.spelling import BOOLEANS, CURRENCY, GAP, GROUPED, MISSING, PLAIN, CellType
 from plotsignal.readers.tables.times import to_seconds
 from plotsignal.wording import quoted
 
@@ -97,14 +97,13 @@ class Cells:
         return as_floats(values)
 
     def _formatted_numbers(self, text: pl.Series) -> pl.Series:
-        """Numbers as a spreadsheet shows them: `1.234,5`, `$1,200`, `(3.50)`, `12%`."""
-        bare = text
-        percent = text.str.ends_with("%").fill_null(False)
-        if text.str.contains(r"[^-+.,\deE]").any():
+        """Numbers as a spreadsheet shows them: `1.234,5`, `$1,200`, `(3.50)`, `3.50-`, `12%`."""
+        bare = text.str.replace_many(spelling.ASCII_FORMS) if text.str.contains(r"[^ -~]").any() else text
+        percent = bare.str.ends_with("%").fill_null(False)
+        if bare.str.contains(r"[^-+.,\deE]|-$").any():
             bare = (
-                text.str.replace_all(MINUS, "-", literal=True)
-                .str.replace(rf"\s?{CURRENCY}\s?|\s?%$", "")
-                .str.replace(r"^\((.*)\)$", "-$1")
+                bare.str.replace(rf"\s?{CURRENCY}\s?|\s?%$", "")
+                .str.replace(r"^\((.*)\)$|^(.*)-$", "-$1$2")
                 .str.replace_all(rf"{GAP}(\d{{3}})\b", "$1")
             )
         values = read_with(bare, self.table.decimal or self._decimal_mark(bare))

@@ -219,12 +219,12 @@ def is_numbered_header(rows: list[Row], columns: list[int]) -> bool:
 
 
 def has_row_names(text: bytes, header: Row, data: list[Row]) -> bool:
-    """R's `write.table` gives its row names no cell in the header. Other rows that are too long are mistakes."""
+    """R's `write.table` and printed frames give row names no header. Other rows that are too long are mistakes."""
     if not data or usual_width(data) != len(header.cells) + 1 or all(row.width <= len(header.cells) for row in data):
         return False
     firsts = [row.cells[0] for row in data]
     return (
         text.startswith(b'"', data[0].start)
-        or firsts == [str(number + 1) for number in range(len(data))]
+        or firsts in ([str(number + base) for number in range(len(data))] for base in (0, 1))
         or (all(row.types[0] == "text" for row in data) and len(set(firsts)) == len(data))
     ) and not header.count(range(1), "missing")

@@ -102,5 +102,5 @@ def are_rows(text: bytes, shape: Shape, found: Patterns) -> bool:
 
 
 def joined(cells: list[bytes], separator: bytes) -> bytes:
-    quoted = (b'"%b"' % cell.replace(b'"', b'""') if b'"' in cell or separator in cell else cell for cell in cells)
-    return separator.join(quoted).replace(b"\r", b"").replace(b"\n", b" ")
+    flat = (cell.replace(b"\r", b"").replace(b"\n", b" ").replace(b'"', b'""') for cell in cells)
+    return separator.join(b'"%b"' % cell if b'"' in cell or separator in cell else cell for cell in flat)

@@ -14,7 +14,7 @@ SAMPLE_BYTES = 2**16
 MIN_SAMPLE_ROWS = 8
 
 #: The bounds keep a flood of quotes cheap, and are far above what the widest table needs.
-QUOTED_CELL = rb'(?<![^\n\t,;|])"(?:[^"]++|""){0,1000}+"(?![^\r\n\t,;|])'
+QUOTED_CELL = rb'(?<![^\n\t,;| ])"(?:(?:[^"\\]++|\\.){0,1000}+|(?:[^"]++|""){0,1000}+)"(?![^\r\n\t,;| ])'
 #: A line with more than separators on it. A line break inside a quoted cell does not end it.
 FILLED_LINE = re.compile(rb'(?m)^(?=[ \t\r,;|"]*+[^\n])(?:[^\n"]++|%b|"){1,100000}+[^\n]*+' % QUOTED_CELL)
 

@@ -18,6 +18,7 @@ from plotsignal.errors import InputError, Unreadable
 from plotsignal.options import DecimalMark
 from plotsignal.plot import Notice
 from plotsignal.readers.tables import csv_totals
+from plotsignal.readers.tables.counting import count
 from plotsignal.readers.tables.csv_layout import SEPARATORS, find_layout
 from plotsignal.readers.tables.csv_quotes import repair_quotes
 from plotsignal.readers.tables.csv_rows import Row, column_type, first_lines, split_rows
@@ -113,24 +114,30 @@ class CsvTable(Table):
 
     def _skip_total(self, row: Row, index: int) -> list[Row]:
         """Skip the first or the last row, which `index` says, if it is a total by its label or by its values."""
-        is_total = index == 0 and csv_totals.is_summary(self._lines, row)
-        summed = self._numeric[:MAX_SUMMED_COLUMNS]
-        if not is_total and csv_totals.stands_out(row, self._first_rows[1:4], summed):
-            # What is wrong with a column is said if it is used.
-            with suppress(InputError):
-                self._load(summed := [at for at in summed if not is_row_names(self.names[at])])
-                is_total = csv_totals.is_total([self._numbers_at(position) for position in summed], index)
-        if not is_total:
+        others = self._first_rows[1:4]
+        is_total = csv_totals.is_uncalculated(row, others) if index else csv_totals.is_summary(self._lines, row)
+        if not is_total and not self._adds_up(row, index, others):
             return []
         before, _, after = (self._lines.rpartition if index else self._lines.partition)(row.line.encode())
         self._lines, self._rows, self._length, self._cells = before + after, None, None, {}
         return [row]
 
+    def _adds_up(self, row: Row, index: int, others: list[Row]) -> bool:
+        summed, rows = self._numeric[:MAX_SUMMED_COLUMNS], len(self._lines) // (len(row.line) + 1)
+        if large := csv_totals.standing_out(row, others, summed, rows, "," if self._decimal_comma else "."):
+            # What is wrong with a column is said if it is used.
+            with suppress(InputError):
+                self._load(summed if len(self._lines) <= SMALL_BYTES else large)
+                if any(csv_totals.is_far_sum(self._numbers_at(position), index) for position in large):
+                    self._load(summed := [at for at in summed if not is_row_names(self.names[at])])
+                    return csv_totals.is_summary_of(list(map(self._numbers_at, summed)), index)
+        return False
+
     def _warn(self, code: str, where: str, lines: list[str]) -> None:
         if lines:
-            count = f"{len(lines):,} lines {where} were" if len(lines) > 1 else f"1 line {where} was"
+            subject = f"{len(lines):,} lines {where} were" if len(lines) > 1 else f"1 line {where} was"
             more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
-            self.warnings += (Notice(code, f"{count} not read as data: {listed(lines[:5])}{more}."),)
+            self.warnings += (Notice(code, f"{subject} not read as data: {listed(lines[:5])}{more}."),)
 
     @cached_property
     def _numeric(self) -> list[int]:
@@ -144,6 +151,9 @@ class CsvTable(Table):
     def _usual_decimal(self) -> DecimalMark | None:
         if self._separator == b"," and not self._quoted:
             return "point"
+        # The first few rows settle it for most files.
+        if len(marks := decimal_marks(cell for row in self._first_rows for cell in row.cells)) == 1:
+            return marks.pop()
         if len(marks := decimal_marks(cell for row in self._sample for cell in row.cells)) == 1:
             return marks.pop()
         return "comma" if self._separator == b";" and not marks else None
@@ -183,6 +193,7 @@ class CsvTable(Table):
         rows = len(marks) // width
         if marks != (separator * (width - 1) + b"\n") * rows:
             return None
+        lines = lines.replace(b",", b".") if self._decimal_comma and separator != b"," else lines
         cells = lines.replace(b"\n", separator).split(separator)
         try:
             columns = [FLOATS.decode(b"[%b]" % b",".join(cells[position:-1:width])) for position in positions]
@@ -220,7 +231,7 @@ class CsvTable(Table):
         text, width, floats = self._rows or self._lines, len(self.names), set(numeric)
         if len(positions) > SPARE_COLUMNS:
             # A cell that is there takes a byte of text. Under a wide header, short rows leave many that are not.
-            cells = len(positions) * min(text.count(b"\n"), self.limits.max_points)
+            cells = len(positions) * min(count(text, "\n"), self.limits.max_points)
             self.check_inflated(16 * (cells - len(text)))
             cost.expect(size_bytes=8 * cells)
         query = pl.scan_csv(

@@ -1,5 +1,6 @@
 """Tells notes and rows of totals from rows of data. A total would pass for a far outlier."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ SUMMARY = re.compile(
 SUBTOTAL = rb"(?i:sub-?total\b[^\n%b]{0,40}|[^\n%b]{1,40}(?<!grand) total)"
 #: A total is at least this many times any other value of its column.
 TOTAL_RATIO = 2
+MIN_SUMMED_ROWS = 5
 #: A sheet rounds the values that it shows, but adds them unrounded.
 TOLERANCE = 0.005
 
@@ -62,6 +64,14 @@ def is_summary(lines: bytes, row: Row) -> bool:
     return lines.find(label.encode(), 0, row.start) < 0 and lines.find(label.encode(), row.end) < 0
 
 
+def is_uncalculated(row: Row, others: list[Row]) -> bool:
+    """Whether the row has zeros and none of the others' labels. XlsxWriter stores a formula, and 0 for its result."""
+    if set(row.filled) != {"0"}:
+        return False
+    labels = [at for at in range(len(row.cells)) if all(other.count([at], "text", "time") for other in others)]
+    return 0 < len(labels) == row.count(labels, "missing")
+
+
 def subtotals(shape: Shape) -> re.Pattern[bytes]:
     """Matches a line with a cell such as `Subtotal` or `North Total`, and the line break before it."""
     mark = re.escape(shape.separator.encode())
@@ -69,32 +79,36 @@ def subtotals(shape: Shape) -> re.Pattern[bytes]:
     return re.compile(rb'\n((?:[^\n%b]*+%b){0,5}?"?%b"?%b[^\n]*+)' % (mark, mark, cell, mark))
 
 
-def stands_out(row: Row, others: list[Row], positions: Sequence[int]) -> bool:
-    """Whether the row could be a total of rows like the others. It saves reading the columns to find out."""
+def standing_out(row: Row, others: list[Row], positions: Sequence[int], rows: int, mark: str) -> list[int]:
+    """The columns in which the row could be the sum of so many rows like the others. It saves reading the rest."""
 
-    def size(cells: list[str], position: int) -> float:
-        cell = cells[position] if position < len(cells) else ""
+    def size(row: Row, position: int) -> float:
+        cell = row.cells[position] if position < len(row.cells) else ""
         try:
-            return abs(float(cell))
+            return abs(float(cell if mark == "." else cell.replace(".", "").replace(",", ".")))
         except ValueError:
-            # Whatever the marks are, the digits of a total in the same format make a larger number.
-            return float(re.sub(r"[^0-9]", "", cell)[:30] or 0)
+            return float(re.sub(r"[^0-9]", "", cell.partition(mark)[0])[:30] or 0)
 
-    return any(
-        size(row.cells, at) > TOTAL_RATIO * min(size(other.cells, at) for other in others) for at in positions if others
-    )
+    # Even values of both signs add up to about the root of their number.
+    ratio = max(TOTAL_RATIO, rows**0.5 / 20)
+    return [at for at in positions if others and size(row, at) > ratio * max(size(other, at) for other in others)]
 
 
-def is_total(columns: list[Floats], row: int) -> bool:
-    """Whether most of the row's values are the sum or the mean of their columns, and one sum is far above the rest."""
-    filled = matches = sums = 0
-    for column in columns:
-        others = np.delete(column, row)
-        others = others[np.isfinite(others)]
-        if len(others) >= 5 and np.isfinite(value := column[row]):
-            with np.errstate(all="ignore"):
-                is_sum, is_mean = np.isclose([others.sum(), others.mean()], value, rtol=TOLERANCE, atol=0)
-            filled += 1
-            matches += is_sum or is_mean
-            sums += is_sum and abs(value) / TOTAL_RATIO > np.abs(others).max()
-    return sums > 0 and 2 * matches > filled
+def is_sum(column: Floats, row: int, divisor: int = 1) -> bool:
+    """Whether the row holds the sum of the other values, over `divisor`."""
+    with np.errstate(all="ignore"):
+        others = float(np.nansum(column)) - (value := float(column[row]))
+    return math.isclose(others / divisor, value, rel_tol=TOLERANCE)
+
+
+def is_far_sum(column: Floats, row: int) -> bool:
+    """A doubling series also ends with the sum of the rest, but not far above them."""
+    if len(column) <= MIN_SUMMED_ROWS or not is_sum(column, row):
+        return False
+    return np.count_nonzero(np.abs(column) >= abs(column[row]) / TOTAL_RATIO) == 1
+
+
+def is_summary_of(columns: list[Floats], row: int) -> bool:
+    """Whether most of the row's values are the sum or the mean of their columns."""
+    filled = [(column, max(1, np.isfinite(column).sum() - 1)) for column in columns if np.isfinite(column[row])]
+    return 2 * sum(is_sum(column, row) or is_sum(column, row, count) for column, count in filled) > len(filled)

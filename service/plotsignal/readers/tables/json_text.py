@@ -5,13 +5,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 from pydantic_core import from_json
 
-from plotsignal.arrays import Floats
 from plotsignal.errors import TooLarge, Unreadable
-from plotsignal.readers.tables.json_table import WRAPPERS
-from plotsignal.readers.tables.values import EXACT_INTEGERS
+from plotsignal.readers.tables.counting import count
 from plotsignal.settings import Limits
 
 #: The memory that a parsed body may take, for each value that the limit allows. It admits the most rows as records.
@@ -24,9 +21,6 @@ MAX_ARRAYS_TRIED = 200
 _OPENING = re.compile(rb'\s*(\{|\[\s*([-\d"\[\]{]|null|NaN|Infinity|true|false|$))')
 # JSON below a comment or a Markdown fence is refused as JSON, and not as a puzzling CSV file.
 _BELOW_A_REMARK = re.compile(rb'\s*(//|```|#)[^\n]*\n\s*(\[\s*)?\{\s*"')
-_COLUMN = re.compile(rb"\[\s*[-\dnN]")
-_RECORDS = re.compile(rb'\[\s*(\{)\s*"')
-_BEFORE_RECORDS = re.compile(rb'(\A|"(%b)"\s*:)\s*\Z' % "|".join((*WRAPPERS, "reference")).encode())
 _LINES = re.compile(rb"\s*(\{)[^\n]{1,100000}\}\r?\n\s*\{")
 
 
@@ -66,11 +60,7 @@ def check_values(text: bytes, limits: Limits) -> None:
     """Count before parsing: a value may take 2 bytes as text, but takes from 32 to over 200 once parsed."""
     if len(text) <= limits.max_json_values:
         return
-    counts, step = np.zeros(4, np.int64), 2**18
-    for start in range(0, len(text), step):
-        chunk = np.frombuffer(text, np.uint8, min(step, len(text) - start), start)
-        counts += [np.count_nonzero(chunk == mark) for mark in b',[{"']
-    commas, arrays, objects, quotes = counts.tolist()
+    commas, arrays, objects, quotes = (count(text, mark) for mark in ',[{"')
     keys = text.count(b'":') if quotes > limits.max_columns else 0
     # Records share their keys. Those of an object that is wider than any table are row names, each held apart.
     row_names = max(keys - objects * limits.max_columns, 0)
@@ -93,7 +83,7 @@ def parse_long(text: bytes, limits: Limits) -> Any:
     A Python object for each value takes several times the time and the memory. The arrays are found by searching,
     which is ten times as fast as scanning with a parser. Raises `ValueError` where the text has to be parsed whole.
     """
-    from plotsignal.readers.tables.json_records import read_records
+    from plotsignal.readers.tables.json_arrays import long_array, read_records
 
     if lines := _LINES.match(text):
         end = text.rfind(b"}") + 1
@@ -104,19 +94,9 @@ def parse_long(text: bytes, limits: Limits) -> Any:
     for _ in range(MAX_ARRAYS_TRIED):
         if (start := text.find(b"[", max(start + 1, copied))) < 0:
             break
-        end = text.find(b"]", start)
-        table: Any = None
-        if end - start <= LONG_BYTES:
-            continue
-        before = text[max(0, start - 100) : start]
-        if _COLUMN.match(text, start) and before.rstrip().endswith(b":"):
-            table = to_array(text[start + 1 : end], room)
-        elif (records := _RECORDS.match(text, start)) and _BEFORE_RECORDS.search(before):
-            last = text.rfind(b"}", start, end) + 1
-            if last and not text[last:end].strip():
-                table = read_records(text, records.start(1), last, room)
+        table, end = long_array(text, start, LONG_BYTES, room)
         if table is not None:
-            room -= sum(map(len, table.values())) if isinstance(table, dict) else len(table)
+            room -= sum(map(len, table.values())) if isinstance(table, dict) else table.size
             kept += [text[copied:start], b'"\\u0000%d"' % len(tables)]
             tables[f"\0{len(tables)}"], copied = table, end + 1
     if not tables:
@@ -132,28 +112,3 @@ def parse_long(text: bytes, limits: Limits) -> Any:
     if tables:
         raise ValueError("long arrays that are not columns")
     return body
-
-
-def to_array(numbers: bytes, max_values: int) -> Floats | None:
-    """The inside of an array of plain numbers, which is a CSV column with commas for line breaks."""
-    import polars as pl
-
-    if len(numbers) > 2 * max_values and np.count_nonzero(np.frombuffer(numbers, np.uint8) == ord(",")) >= max_values:
-        raise ValueError("too many values")
-    try:
-        column = pl.read_csv(
-            numbers,
-            has_header=False,
-            eol_char=",",
-            separator="]",
-            quote_char=None,
-            schema={"numbers": pl.Float64},
-            null_values=["null", " null"],
-        ).to_series()
-    except pl.exceptions.PolarsError:
-        return None
-    # A gap between two commas is a fault, not a null.
-    if column.null_count() and column.null_count() != numbers.count(b"null"):
-        return None
-    array = column.to_numpy(writable=True)
-    return None if (np.abs(array) >= EXACT_INTEGERS).any() else array

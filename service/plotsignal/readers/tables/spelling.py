@@ -25,6 +25,8 @@ CURRENCY = "[$€£¥₹]"
 #: Spaces and apostrophes between digits can only group thousands.
 GAP = "[ '\u00a0\u202f\u2009\u2019]"
 MINUS = "\u2212"
+#: Digits and marks as East Asian keyboards type them, and the typographic minus.
+ASCII_FORMS = {chr(ord(mark) + 0xFEE0): mark for mark in "0123456789+-.,%"} | {MINUS: "-"}
 
 #: For each decimal mark, a number with its thousands grouped by the other mark, in threes or in the Indian way.
 GROUPED: dict[DecimalMark, str] = {
@@ -44,11 +46,10 @@ DATE = (
 
 _DATE = re.compile(DATE)
 _DIGITS = rf"(\d+([.,]\d*)?|[.,]\d+|\d{{1,3}}(,\d\d)*(([.,]|{GAP})\d{{3}})+([.,]\d*)?)"
-_NUMBER = re.compile(
-    rf"(?i)[-+({MINUS}]?({CURRENCY}\s?)?[-(]?({_DIGITS}(e[-+{MINUS}]?\d+)?|inf|infinity)\s?(%|{CURRENCY})?\)?"
-)
+_NUMBER = re.compile(rf"(?i)[-+(]?({CURRENCY}\s?)?[-(]?({_DIGITS}(e[-+]?\d+)?|inf|infinity)\s?(%|{CURRENCY})?[-)]?")
 _FITS = {mark: re.compile(f"{PLAIN[mark]}|{GROUPED[mark]}") for mark in PLAIN}
 _ORNAMENT = re.compile(rf"{CURRENCY}|{GAP}|[()%{MINUS}]")
+_TO_ASCII = str.maketrans(ASCII_FORMS)
 _LONGEST_VALUE = 400
 
 
@@ -56,7 +57,7 @@ def cell_type(cell: str) -> CellType:
     cell = cell.strip().lower()
     if len(cell) > _LONGEST_VALUE:
         return "text"
-    if _NUMBER.fullmatch(cell):
+    if _NUMBER.fullmatch(cell if cell.isascii() else cell.translate(_TO_ASCII)):
         return "number"
     if cell in MISSING:
         return "missing"

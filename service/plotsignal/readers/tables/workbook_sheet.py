@@ -13,7 +13,14 @@ from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 #: How many rows are looked at to choose a sheet.
 SAMPLE_ROWS = 50
@@ -54,7 +61,11 @@ def rows_of(sheet: CalamineSheet) -> Iterator[list[Any]]:
     if not sheet.start:
         return
     left, merged = sheet.start[1], set()
-    for (top, column), (bottom, last_column) in sheet.merged_cell_ranges or ():
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # In OpenDocument.
+        ranges = []
+    for (top, column), (bottom, last_column) in ranges:
         if column == last_column and left <= column < left + sheet.width:
             merged |= {(row, column - left) for row in range(top + 1, min(bottom, sheet.total_height) + 1)}
     columns = {column for _, column in merged}

@@ -1,4 +1,4 @@
-"""Turns a long run of JSON records into columns, piece by piece, without holding a Python object for each value."""
+"""Reads long JSON arrays of numbers, rows or records piece by piece, without holding a Python object for each value."""
 
 import re
 from collections.abc import Iterator
@@ -9,15 +9,72 @@ import numpy as np
 import polars as pl
 from pydantic_core import from_json
 
+from plotsignal.arrays import Floats
+from plotsignal.readers.tables.counting import count
+from plotsignal.readers.tables.json_table import WRAPPERS
 from plotsignal.readers.tables.table import Stored
 from plotsignal.readers.tables.values import EXACT_INTEGERS, to_series, to_stored
 
 PIECE_BYTES = 2**21
+MAX_ROW_WIDTH = 1000
 #: What stands between two records, in an array or in JSON Lines.
 _GAP = re.compile(rb'\}(\s*+,?\s*+)(?=\{\s*+")')
+_NUMBERS = re.compile(rb"\[\s*+(\[\s*+)?[-\dnN]")
+_END_OF_ROWS = re.compile(rb"\]\s*+\]")
+_RECORDS = re.compile(rb'\[\s*+(\{)\s*+"')
+_BEFORE_TABLE = re.compile(rb'(\A|"(%b)"\s*:)\s*\Z' % "|".join((*WRAPPERS, "reference")).encode())
 _KEY = re.compile(rb'[^"]*+"[^"]*+"\s*+:\s*+')
 
 Columns = dict[str, Stored]
+
+
+def long_array(text: bytes, start: int, min_bytes: int, max_values: int) -> tuple[Floats | Columns | None, int]:
+    """The array that opens here, if it is long and of a form that is read here, and where it closes."""
+    before, end = text[max(0, start - 100) : start], text.find(b"]", start)
+    numbers, is_table = _NUMBERS.match(text, start), _BEFORE_TABLE.search(before)
+    if numbers and numbers[1] and is_table:
+        if (last := _END_OF_ROWS.search(text, start)) and last.start() - start > min_bytes:
+            return read_rows(text, start + 1, last.start() + 1, max_values), last.end() - 1
+    elif end - start > min_bytes:
+        if numbers and not numbers[1] and before.rstrip().endswith(b":"):
+            return read_numbers(text[start + 1 : end], ",", 1, max_values), end
+        if is_table and (records := _RECORDS.match(text, start)):
+            closing = text.rfind(b"}", start, end) + 1
+            if closing and not text[closing:end].strip():
+                return read_records(text, records.start(1), closing, max_values), end
+    return None, end
+
+
+def read_rows(text: bytes, start: int, end: int, max_values: int) -> Floats | None:
+    """Rows of numbers, such as `[1, 2], [3, 4]`."""
+    width = text.count(b",", start, text.find(b"]", start)) + 1
+    first, gap = text.index(b"[", start), re.compile(rb"\]\s*,\s*\[").search(text, start, end)
+    lines = text[first + 1 : end].replace(gap[0], b"]") if gap else b""
+    rows = read_numbers(lines, "]", width, max_values) if gap and width <= MAX_ROW_WIDTH else None
+    return None if rows is None else rows.reshape(-1, width)
+
+
+def read_numbers(lines: bytes, line_end: str, width: int, max_values: int) -> Floats | None:
+    """Plain numbers are a CSV file with another line break. Gives None if there is anything else among them."""
+    if len(lines) * width > 2 * max_values and count(lines, line_end) * width >= max_values:
+        raise ValueError("too many values")
+    try:
+        frame = pl.read_csv(
+            lines,
+            has_header=False,
+            eol_char=line_end,
+            separator="]" if line_end == "," else ",",
+            quote_char=None,
+            schema=dict.fromkeys(map(str, range(width)), pl.Float64),
+            null_values=["null", " null"],
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    # A gap between two commas is a fault, not a null.
+    if (nulls := sum(frame.null_count().row(0))) and nulls != lines.count(b"null"):
+        return None
+    array = frame.to_series().to_numpy(writable=True) if width == 1 else frame.to_numpy()
+    return None if (np.abs(array) >= EXACT_INTEGERS).any() else array
 
 
 def read_records(text: bytes, start: int, end: int, max_values: int) -> Columns:
