@@ -5,15 +5,26 @@ from itertools import accumulate
 
 import polars as pl
 
-from plotsignal.readers.tables.arrow_layout import Layout
-from plotsignal.readers.tables.table import Hints, Stored, Table
-from plotsignal.readers.tables.typed import UNREAD, plain, reading
+from plotsignal.readers.tables.arrow_layout import Layout, type_id
+from plotsignal.readers.tables.spelling import CellType
+from plotsignal.readers.tables.table import Hints
+from plotsignal.readers.tables.typed_table import TypedTable, reading
 from plotsignal.settings import Limits
 
+#: By the ids of Schema.fbs: integer, float, decimal and duration; boolean; date and timestamp; binary, struct and map.
+TYPES: dict[int, CellType | None] = {
+    **dict.fromkeys((2, 3, 7, 18), "number"),
+    6: "boolean",
+    **dict.fromkeys((8, 10), "time"),
+    **dict.fromkeys((4, 15, 19, 23, 13, 17)),
+}
 
-class ArrowTable(Table):
+
+class ArrowTable(TypedTable):
+    _form = "Arrow"
+
     def __init__(self, data: bytes, limits: Limits, hints: Hints) -> None:
-        with reading("Arrow"):
+        with reading(self._form):
             layout = Layout(data)
             super().__init__(layout.schema.names, limits, hints)
             for size_bytes in accumulate(layout.scan()):
@@ -22,16 +33,15 @@ class ArrowTable(Table):
         self._data = data if layout.data == data else bytes(layout.data)
         self._column_bytes = layout.column_bytes
         self._open = pl.read_ipc if layout.is_file else pl.read_ipc_stream
-        readable = (position for position in range(len(self.names)) if position not in layout.schema.foreign)
-        #: From a column's position to its position among those that polars sees.
-        self._seen = {position: seen for seen, position in enumerate(readable)}
+        self._declared = [
+            None if position in layout.schema.foreign else TYPES.get(type_id(nodes[0]), "missing")
+            for position, nodes in enumerate(layout.schema.nodes)
+        ]
+        #: For each column, its position among those that polars sees.
+        self._seen = list(accumulate((at not in layout.schema.foreign for at in range(len(self.names))), initial=0))
 
-    def _read(self, positions: Sequence[int]) -> list[Stored]:
-        wanted = [position for position in positions if position in self._seen]
-        self.check_inflated(sum(self._column_bytes[position] for position in wanted))
-        with reading("Arrow"):
-            frame = self._open(self._data, columns=[self._seen[at] for at in wanted]) if wanted else pl.DataFrame()
-            if wanted and len(frame) != self.length():
-                raise ValueError("a column does not have the rows that the file declares")
-            columns = dict(zip(wanted, map(plain, frame), strict=True))
-        return [columns.get(position, UNREAD) for position in positions]
+    def _size_bytes(self, position: int) -> int:
+        return self._column_bytes[position]
+
+    def _collect(self, positions: Sequence[int], rows: int | None) -> pl.DataFrame:
+        return self._open(self._data, columns=[self._seen[position] for position in positions], n_rows=rows)

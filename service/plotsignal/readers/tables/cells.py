@@ -12,7 +12,8 @@ from plotsignal.errors import Unusable
 from plotsignal.options import DecimalMark
 from plotsignal.readers.tables import spelling
 from plotsignal.readers.tables.spelling import BOOLEANS, CURRENCY, GAP, GROUPED, MISSING, PLAIN, CellType
-from plotsignal.readers.tables.times import to_seconds
+from plotsignal.readers.tables.times import iso_seconds, to_seconds
+from plotsignal.readers.tables.typed import declared_type
 from plotsignal.wording import quoted
 
 ANY_MISSING, ANY_BOOLEAN = (f"(?i)^({'|'.join(map(pl.escape_regex, words))})$" for words in (MISSING, BOOLEANS))
@@ -36,8 +37,10 @@ class Cells:
 
     def type(self) -> CellType:
         """What most values hold, by a sample from all along the column."""
-        if self.series.dtype.is_nested() or self.series.dtype == pl.Duration:
-            return "number" if self.series.dtype == pl.Duration else "text"
+        if self.series.dtype.is_nested():
+            return "text"
+        if (declared := declared_type(self.series.dtype)) != "missing" and self.series.null_count() < len(self.series):
+            return declared
         present = self.series.drop_nulls()
         sample = present.gather_every(max(1, len(present) // spelling.SAMPLE_ROWS)).cast(pl.String)
         return spelling.prevailing(map(spelling.cell_type, sample))
@@ -57,7 +60,9 @@ class Cells:
 
     def seconds(self) -> Floats:
         if self.series.dtype in (pl.Date, pl.Datetime):
-            return as_floats(self.series.dt.epoch("us")) / 1e6
+            return as_floats(self.series.cast(pl.Datetime("us")).to_physical()) / 1e6
+        if self.series.dtype == pl.String and (seconds := iso_seconds(self.series)) is not None:
+            return as_floats(seconds)
         text = without_missing(self._text())
         advice = "and no row says whether the day or the month comes first. Write the dates as YYYY-MM-DD."
         return self._all_read(text, to_seconds(text, partial(self._refuse, "ambiguous_dates", advice, text)), "date")

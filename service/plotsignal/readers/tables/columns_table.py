@@ -56,6 +56,8 @@ class ColumnsTable(Table):
 
     def _sampled_type(self, position: int) -> CellType:
         column = self._columns[position]
+        if getattr(getattr(column, "dtype", None), "kind", None) == "M":
+            return "time"
         return type_of(getattr(column, "iloc", column)[:SAMPLE_ROWS])
 
     def _column(self, position: int) -> Any:

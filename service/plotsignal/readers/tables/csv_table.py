@@ -144,17 +144,14 @@ class CsvTable(Table):
         return [position for position in self._shape.values if column_type(self._first_rows, position) == "number"]
 
     @cached_property
-    def _sample(self) -> list[Row]:
-        return split_rows(first_lines(self._lines, 0, SAMPLE_ROWS), self._shape.separator)
-
-    @cached_property
     def _usual_decimal(self) -> DecimalMark | None:
         if self._separator == b"," and not self._quoted:
             return "point"
         # The first few rows settle it for most files.
         if len(marks := decimal_marks(cell for row in self._first_rows for cell in row.cells)) == 1:
             return marks.pop()
-        if len(marks := decimal_marks(cell for row in self._sample for cell in row.cells)) == 1:
+        sample = split_rows(first_lines(self._lines, 0, SAMPLE_ROWS), self._shape.separator)
+        if len(marks := decimal_marks(cell for row in sample for cell in row.cells)) == 1:
             return marks.pop()
         return "comma" if self._separator == b";" and not marks else None
 
@@ -163,7 +160,7 @@ class CsvTable(Table):
         return (self.decimal or self.usual_decimal()) == "comma"
 
     def _sampled_type(self, position: int) -> CellType:
-        return "number" if position in self._numeric else column_type(self._sample, position)
+        return column_type(self._first_rows, position)
 
     def _read(self, positions: Sequence[int]) -> list[Stored]:
         numeric = sorted(set(positions).intersection(self._numeric))

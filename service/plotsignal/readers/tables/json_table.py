@@ -169,7 +169,10 @@ def with_dates(name: object, column: Any) -> Any:
     """The column, as dates if it holds pandas' milliseconds."""
     if not DATE_NAMES.fullmatch(str(name)) or not isinstance(column, list | np.ndarray | Field):
         return column
-    if type_of(column[:SAMPLE_ROWS]) != "number" or not isinstance(ticks := to_stored(column[:]), np.ndarray):
+    first = next((value for value in column[:SAMPLE_ROWS] if value is not None), None)
+    if not isinstance(first, int | float) or not MILLISECONDS[0] <= first <= MILLISECONDS[1]:
+        return column
+    if not isinstance(ticks := to_stored(column[:]), np.ndarray):
         return column
     known = ticks[~np.isnan(ticks)]
     if known.min() < MILLISECONDS[0] or known.max() > MILLISECONDS[1] or (known % 1).any():

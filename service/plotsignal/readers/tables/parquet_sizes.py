@@ -3,7 +3,7 @@
 The metadata are in Thrift's compact protocol. The numbers are the ids of fields in the format's parquet.thrift.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 FILE_ROW_GROUPS = 4
@@ -64,17 +64,19 @@ class Thrift:
 class Footer:
     def __init__(self, data: bytes, start: int) -> None:
         self._data = data
-        self._groups = Thrift(data[start:], 0).struct()[FILE_ROW_GROUPS]
-        self.rows = sum(abs(group[GROUP_ROWS]) for group in self._groups)
+        groups = Thrift(data[start:], 0).struct()[FILE_ROW_GROUPS]
+        self.rows = sum(abs(group[GROUP_ROWS]) for group in groups)
+        #: For each column, where its chunks start and end.
+        self._chunks: dict[str, list[tuple[int, int]]] = {}
+        for column in (chunk[CHUNK_METADATA] for group in groups for chunk in group[GROUP_COLUMNS]):
+            first = column.get(COLUMN_DICTIONARY_OFFSET) or column[COLUMN_DATA_OFFSET]
+            chunks = self._chunks.setdefault(str(column[COLUMN_PATH][0], "utf-8"), [])
+            chunks.append((first, first + column[COLUMN_STORED_BYTES]))
 
-    def sizes(self, names: Collection[str]) -> Iterator[int]:
-        """The bytes that each page of these columns takes once read, by its own header, which the decoder goes by."""
-        for group in self._groups:
-            for chunk in group[GROUP_COLUMNS]:
-                column = chunk[CHUNK_METADATA]
-                if column[COLUMN_PATH][0].decode() in names:
-                    start = column.get(COLUMN_DICTIONARY_OFFSET) or column[COLUMN_DATA_OFFSET]
-                    yield from self._pages(start, start + column[COLUMN_STORED_BYTES])
+    def sizes(self, name: str) -> Iterator[int]:
+        """The bytes that each page of the column takes once read, by its own header, which the decoder goes by."""
+        for start, end in self._chunks[name] if self.rows else ():
+            yield from self._pages(start, end)
 
     def _pages(self, start: int, end: int) -> Iterator[int]:
         reader = Thrift(self._data, start)

@@ -69,6 +69,7 @@ class Table(ABC):
         self.warnings: tuple[Notice, ...] = ()
         self._length: int | None = None
         self._cells: dict[int, Stored] = {}
+        self._read_types: dict[int, CellType] = {}
         self._positions = {name: position for position, name in enumerate(self.names)}
         self._folded: dict[str, list[str]] = {}
         for name in self.names:
@@ -127,13 +128,7 @@ class Table(ABC):
 
     def types(self) -> list[CellType]:
         """What each column mostly holds."""
-        types = [self._sampled_type(position) for position in range(len(self.names))]
-        # A column that is too large to read is not needed to tell what the others are.
-        with suppress(TooLarge):
-            self._load(position for position, found in enumerate(types) if found == "missing")
-        return [
-            self._type_at(at) if at in self._cells and found == "missing" else found for at, found in enumerate(types)
-        ]
+        return self._types
 
     def numbers(self, name: str) -> Column:
         """The column as numbers, with booleans as 0 and 1. Any other text is refused, by row."""
@@ -205,10 +200,26 @@ class Table(ABC):
         sampled = self._sampled_type(position)
         return (self._type_at(position) if sampled == "missing" else sampled) == "time"
 
+    @cached_property
+    def _types(self) -> list[CellType]:
+        types = [self._sampled_type(position) for position in range(len(self.names))]
+        unknown = [position for position, found in enumerate(types) if found == "missing"]
+        # Columns that are too large to read are not needed to tell what the others are.
+        with suppress(TooLarge):
+            self._load(unknown)
+            for position in unknown:
+                types[position] = self._type_at(position)
+        return types
+
     def _type_at(self, position: int) -> CellType:
-        self._load([position])
-        if isinstance(cells := self._cells[position], np.ndarray):
-            return "missing" if np.isnan(cells).all() else "number"
+        if position not in self._read_types:
+            self._load([position])
+            self._read_types[position] = self._type_of(position, self._cells[position])
+        return self._read_types[position]
+
+    def _type_of(self, position: int, cells: Stored) -> CellType:
+        if isinstance(cells, np.ndarray):
+            return "missing" if np.isnan(cells[:1]).all() and np.isnan(cells).all() else "number"
         return self._parser(self.names[position], cells).type()
 
     def _parser(self, name: str, cells: "pl.Series") -> "Cells":

@@ -31,7 +31,7 @@ def to_stored(column: Any) -> Stored:
     if not isinstance(values := to_values(column), list):
         return values
     # The types are checked since numpy would take `true` for 1, in the midst of real numbers.
-    if set(map(type, values)) <= _NUMERIC:
+    if all(type(value) in _NUMERIC for value in values[:1]) and set(map(type, values)) <= _NUMERIC:
         with suppress(OverflowError):
             return np.fromiter(values, np.float64, len(values))
     return to_series(values)
@@ -43,14 +43,20 @@ def to_series(column: Any) -> "pl.Series":
 
     if not isinstance(values := to_values(column), list):
         return pl.Series(values)
-    return pl.Series([value if type(value) is str else as_text(value) for value in values], dtype=pl.String)
+    if not set(map(type, values)) <= {str, type(None)}:
+        values = [value if type(value) is str else as_text(value) for value in values]
+    return pl.Series(values, dtype=pl.String)
 
 
 def type_of(column: Any) -> CellType:
     """What a few rows mostly hold. It is `missing` where they have to be read to tell."""
     if isinstance(values := to_values(column), np.ndarray):
         return "missing" if np.isnan(values).all() else "number"
-    return prevailing(cell_type(as_text(value) or "") for value in values) if isinstance(values, list) else "missing"
+    if not isinstance(values, list):
+        return "missing"
+    if values and type(values[0]) is float and values[0] == values[0]:
+        return "number"
+    return prevailing(cell_type(as_text(value) or "") for value in values)
 
 
 def to_values(column: Any) -> "list[Any] | Stored":
