@@ -22,9 +22,11 @@ PAGE = """<meta charset="utf-8"><div id="plot"></div><script src="plotly.js"></s
 (async () => {
   const drawings = [];
   for (const [figure, scale] of FIGURES) {
-    const plot = await Plotly.newPlot("plot", figure), {l, t, w, h} = plot._fullLayout._size;
+    const plot = await Plotly.newPlot("plot", figure), full = plot._fullLayout;
+    const boxes = Object.values(full._plots).map(({xaxis: x, yaxis: y}) =>
+      [x._offset, y._offset, x._offset + x._length, y._offset + y._length].map(side => side * scale));
     const {width, height} = figure.layout, url = await Plotly.toImage(plot, {format: "png", width, height, scale});
-    drawings.push({png: url.split(",")[1], panel: [l, t, l + w, t + h].map(side => side * scale)});
+    drawings.push({png: url.split(",")[1], boxes});
   }
   document.body.innerHTML = "<pre>" + JSON.stringify(drawings) + "</pre>";
 })();
@@ -33,7 +35,11 @@ CHROMIUM = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--host-r
 
 
 def with_plotly(recipes: list[Recipe]) -> Iterator[Drawing]:
-    figures = [[json.loads(figure(recipe).to_json()), recipe.scale] for recipe in recipes]
+    return in_browser([(figure(recipe), recipe.scale) for recipe in recipes])
+
+
+def in_browser(scaled: list[tuple[graph_objects.Figure, float]]) -> Iterator[Drawing]:
+    figures = [[json.loads(chart.to_json()), scale] for chart, scale in scaled]
     with TemporaryDirectory() as folder:
         Path(folder, "plotly.js").write_text(offline.get_plotlyjs())
         page = Path(folder, "page.html")
@@ -41,7 +47,7 @@ def with_plotly(recipes: list[Recipe]) -> Iterator[Drawing]:
         command = [*CHROMIUM, f"--user-data-dir={folder}", "--virtual-time-budget=9000000", "--dump-dom", page.as_uri()]
         document = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     for drawn in json.loads(re.findall("<pre>(.*)</pre>", document)[0]):
-        yield Drawing(Image.open(io.BytesIO(base64.b64decode(drawn["png"]))).convert("RGB"), [drawn["panel"]])
+        yield Drawing(Image.open(io.BytesIO(base64.b64decode(drawn["png"]))).convert("RGB"), drawn["boxes"])
 
 
 def figure(recipe: Recipe) -> graph_objects.Figure:
