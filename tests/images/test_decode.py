@@ -6,7 +6,7 @@ from PIL import Image
 
 from plotsignal.errors import TooLarge, Unreadable, Unsupported
 from plotsignal.readers.images import looks_like_image
-from plotsignal.readers.images.decode import decode
+from plotsignal.readers.images.decode import count_pixels, decode
 
 FORMATS = ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF"]
 #: White, with a grey block at the top left.
@@ -74,6 +74,7 @@ def test_the_size_is_refused_before_any_pixel_is_read():
     header = saved(Image.new("1", (20_000, 10_000)))[:200]
     with pytest.raises(TooLarge, match="20,000 x 10,000"):
         decode(header, 40_000_000)
+    assert count_pixels(header) == 200_000_000
 
 
 def test_pillows_own_size_guard_stays_on():
@@ -84,9 +85,7 @@ def test_pillows_own_size_guard_stays_on():
 @pytest.mark.parametrize(
     "data",
     [
-        b"%PDF-1.4\n",
-        b'<svg xmlns="http://www.w3.org/2000/svg"/>',
-        b'\xef\xbb\xbf<?xml version="1.0"?>\n<!DOCTYPE svg>\n<!-- a plot -->\n<svg>',
+        b"%!PS-Adobe-3.0",
         b"\0\0\0\x18ftypheic",
     ],
 )

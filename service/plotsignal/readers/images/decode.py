@@ -1,6 +1,7 @@
 """From the bytes of an image file to upright, opaque RGB pixels."""
 
 import io
+import math
 import re
 
 import numpy as np
@@ -14,13 +15,15 @@ from PIL.WebPImagePlugin import WebPImageFile
 
 from plotsignal import cost
 from plotsignal.errors import TooLarge, Unreadable, Unsupported
+from plotsignal.readers.images.rasterise import MOST_PIXELS
+from plotsignal.readers.images.vector import to_raster
 
 #: `Image.open` would warn or refuse by Pillow's own limit, which belongs to the process, before we could check ours.
 OPENERS = {
     opener.format: opener
     for opener in (PngImageFile, JpegImageFile, WebPImageFile, GifImageFile, BmpImageFile, TiffImageFile)
 }
-READABLE = {
+RASTER = {
     "PNG": rb"\x89PNG",
     "JPEG": rb"\xff\xd8\xff",
     "WEBP": rb"RIFF....WEBP",
@@ -29,14 +32,14 @@ READABLE = {
     "BMP": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
     "TIFF": rb"II[*+]\0|MM\0[*+]",
 }
+VECTOR = {"SVG": rb"(\xef\xbb\xbf)?\s*(<(\?|!--|!DOCTYPE svg).*)?<svg[\s>]", "PDF": rb"%PDF-"}
 UNREADABLE = {
-    "SVG": rb"(\xef\xbb\xbf)?\s*(<[?!].*)?<svg[\s>]",
-    "PDF": rb"%PDF-",
     "PostScript": rb"%!PS",
     "HEIF or AVIF": rb"\0...ftyp(hei[cx]|mif1|avi[fs])",
 }
-SIGNATURES = {name: re.compile(pattern, re.DOTALL) for name, pattern in (READABLE | UNREADABLE).items()}
+SIGNATURES = {name: re.compile(pattern, re.DOTALL) for name, pattern in (RASTER | VECTOR | UNREADABLE).items()}
 SIGNATURE_BYTES = 2048
+DAMAGE = (OSError, SyntaxError, ValueError, TypeError, EOFError)
 
 
 def image_format(data: bytes) -> str | None:
@@ -48,14 +51,26 @@ def looks_like_image(data: bytes) -> bool:
     return image_format(data) is not None
 
 
+def count_pixels(data: bytes) -> int:
+    """From the header alone, or the most that a PDF or SVG is drawn with. A damaged image counts as none."""
+    if (name := image_format(data)) not in RASTER:
+        return MOST_PIXELS if name in VECTOR else 0
+    try:
+        return math.prod(OPENERS[name](io.BytesIO(data)).size)
+    except (*DAMAGE, Image.DecompressionBombError):
+        return 0
+
+
 def decode(data: bytes, max_pixels: int) -> Image.Image:
-    """The first frame, as a viewer would show it."""
+    """The first frame, or all the pages of a PDF, as a viewer would show it."""
     name = image_format(data)
-    if name not in READABLE:
+    if name in VECTOR:
+        return decode(to_raster(data, name, max_pixels), max_pixels)
+    if name not in RASTER:
         raise Unsupported(
             "unsupported_format",
             f"The image is {name or 'of an unknown format'}, which cannot be read. "
-            "Export the plot as a PNG; JPEG, WebP, GIF, BMP and TIFF work too.",
+            "Export the plot as a PNG; PDF, SVG, JPEG, WebP, GIF, BMP and TIFF work too.",
         )
     try:
         image = OPENERS[name](io.BytesIO(data))
@@ -71,7 +86,7 @@ def decode(data: bytes, max_pixels: int) -> Image.Image:
         return to_rgb(image)
     except Image.DecompressionBombError as error:
         raise TooLarge("image_too_large", f"{error} Scale it down, or crop it to the plot.") from error
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError) as error:
+    except DAMAGE as error:
         raise Unreadable(
             "unreadable_image",
             f"The {name} image of {len(data):,} bytes is cut short or damaged: {error}. "
