@@ -130,7 +130,8 @@ def test_an_svg_shows_the_images_in_it_and_opens_no_file(tmp_path):
 def test_an_svg_fetches_nothing_and_runs_no_script(server):
     url, asked = server
     content = f"""<style>@import url({url}/style);</style><image href="{url}/image" width="9" height="9"/>
-        <use href="{url}/use#a"/><script>fetch("{url}/script"); document.rootElement.innerHTML = '<![CDATA[{SQUARE}]]>'</script>"""
+        <use href="{url}/use#a"/>
+        <script>fetch("{url}/script"); document.rootElement.innerHTML = '<![CDATA[{SQUARE}]]>'</script>"""
     assert colours(svg(content, prolog=f'<!DOCTYPE svg SYSTEM "{url}/dtd">')) == {WHITE}
     assert not asked
 

@@ -149,7 +149,7 @@ GOOD = json.dumps(columns(x=X, y=NOISE))
         ("", json.dumps(columns(y_true=X, y_pred=X)), 422, "constant_axis"),
         ("", json.dumps(columns(x=X, y=X[1:])), 422, "unequal_lengths"),
         ("", "", 400, "empty_body"),
-        ("", "%PDF-1.7", 415, "unsupported_format"),
+        ("", "%!PS-Adobe-3.0", 415, "unsupported_format"),
         ("colour=red", GOOD, 422, "unknown_option"),
         ("alpha=nan", GOOD, 422, "invalid_option"),
         ("include=everything", GOOD, 422, "invalid_option"),

@@ -28,8 +28,7 @@ from plotsignal.wording import listed, quoted
 #: What people send by mistake, and what to send instead.
 REFUSED = {
     (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "compressed with bzip2, xz or zstd. Use gzip, or no compression",
-    (b"%PDF-",): "a PDF. Export the plot as a PNG",
-    (b"<?xml", b"<svg", b"<!DOCTYPE", b"<!doctype", b"<html"): "SVG, XML or HTML. Export a PNG, or send the points",
+    (b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html"): "XML or HTML. Export the plot as an image, or send the points",
 }
 CHUNK_BYTES = 2**20
 #: `surrogateescape` decodes a byte that is not UTF-8 to U+DC00 plus its value.

@@ -1,19 +1,16 @@
 """A batch whose plots are listed under `plots`, each like the body of a single request."""
 
-import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
-
-from PIL import Image
 
 from plotsignal.errors import InputError
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options, validate
 from plotsignal.plot import Plot
 from plotsignal.readers.documents import Document, json_document, open_table
-from plotsignal.readers.images.decode import READABLE
+from plotsignal.readers.images.decode import count_pixels
 from plotsignal.readers.plots import open_reference, read_plot, tables_plot
 from plotsignal.readers.tables.table import Table
 from plotsignal.search.items import Batch, Item, check_plots, check_points
@@ -53,15 +50,6 @@ def listed_plots(document: Document, options: BatchOptions, limits: Limits, mode
         check_points(points := points + size, chosen, limits)
         items.append(Item(position if label is None else label, chosen, build))
     return Batch(items)
-
-
-def count_pixels(data: bytes) -> int:
-    """From the header alone. What is wrong with a damaged image is told when its turn comes."""
-    try:
-        width, height = Image.open(io.BytesIO(data), formats=list(READABLE)).size
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError):
-        return 0
-    return width * height
 
 
 def rows_of(table: Table | None) -> int:

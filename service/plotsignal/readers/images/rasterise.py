@@ -68,7 +68,9 @@ def draw_svg(data: bytes, max_pixels: int) -> None:
             links = (name for name in element.attrib if name.endswith("href"))
             for name in [name for name in links if not EMBEDDED_IMAGE.fullmatch(element.attrib[name])]:
                 del element.attrib[name]
-    sides = root.get("viewBox", "").replace(",", " ").split()[2:] or [root.get(name, "") for name in ("width", "height")]
+    sides = root.get("viewBox", "").replace(",", " ").split()[2:] or [
+        root.get(name, "") for name in ("width", "height")
+    ]
     width, height = (float(re.sub("[^0-9.e+-]|e[mx]", "", side) or 100) for side in sides)
     zoom = zoom_for(width, height, max_pixels)
     # All text is set in matplotlib's copy of DejaVu Sans, so the picture is the same on every machine.
