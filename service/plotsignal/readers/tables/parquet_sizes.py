@@ -11,8 +11,8 @@ GROUP_COLUMNS, GROUP_ROWS = 1, 3
 CHUNK_METADATA = 3
 COLUMN_PATH, COLUMN_STORED_BYTES, COLUMN_DATA_OFFSET, COLUMN_DICTIONARY_OFFSET = 3, 7, 9, 11
 PAGE_INFLATED_BYTES, PAGE_STORED_BYTES = 2, 3
-#: The headers of a data page, in its two versions, and their number of values.
-DATA_HEADERS, DATA_VALUES = (5, 8), 1
+#: The headers of a data page, a dictionary page and a data page of version 2, and their number of values.
+PAGE_HEADERS, PAGE_VALUES = (5, 7, 8), 1
 #: A page counts for at least this much, since reading its header takes as long as inflating so many bytes.
 MIN_PAGE_BYTES = 512
 
@@ -65,7 +65,7 @@ class Footer:
     def __init__(self, data: bytes, start: int) -> None:
         self._data = data
         groups = Thrift(data[start:], 0).struct()[FILE_ROW_GROUPS]
-        self.rows = sum(abs(group[GROUP_ROWS]) for group in groups)
+        self.rows = sum(counted(group[GROUP_ROWS]) for group in groups)
         #: For each column, where its chunks start and end.
         self._chunks: dict[str, list[tuple[int, int]]] = {}
         for column in (chunk[CHUNK_METADATA] for group in groups for chunk in group[GROUP_COLUMNS]):
@@ -82,6 +82,13 @@ class Footer:
         reader = Thrift(self._data, start)
         while reader.position < end:
             page = reader.struct()
-            reader.position += abs(page[PAGE_STORED_BYTES])
-            values = sum(abs(page[header][DATA_VALUES]) for header in DATA_HEADERS if header in page)
-            yield max(abs(page[PAGE_INFLATED_BYTES]), 8 * values, MIN_PAGE_BYTES)
+            reader.position += counted(page[PAGE_STORED_BYTES])
+            values = sum(counted(page[header][PAGE_VALUES]) for header in PAGE_HEADERS if header in page)
+            yield max(counted(page[PAGE_INFLATED_BYTES]), 8 * values, MIN_PAGE_BYTES)
+
+
+def counted(number: int) -> int:
+    """polars takes a negative count for a huge one, and aborts the process when it cannot have the memory."""
+    if number < 0:
+        raise ValueError("its metadata hold a negative count")
+    return number
