@@ -44,7 +44,9 @@ def opened(browser, path, width=1100):
 def test_names_stay_text_and_nothing_is_fetched(browser, saved):
     page = opened(browser, saved)
     assert page.title().startswith("</title><b>&amp;: ")
-    assert set(page.locator("tbody th").all_inner_texts()) == {*HOSTILE[:3], "ab" + "W" * 76 + "…"}
+    assert set(page.locator("tbody th").all_inner_texts()) == {
+        f"depot = {name}" for name in (*HOSTILE[:3], "ab" + "W" * 76 + "…")
+    }
     assert page.locator("script, img:not([src^='data:'])").count() == 0
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert page.faults == []

@@ -57,7 +57,32 @@ def test_a_model_check_names_the_pattern_the_column_and_the_remedy():
     assert text(report).startswith("Signal Model check The model's errors show a pattern")
     assert "A curved trend" in text(report, "what")
     assert "add a curved term" in text(report, "what")
-    assert text(report, "where").startswith("Other columns The errors also depend on “distance_km”.")
+    assert text(report, "where").startswith("Other columns The errors show a pattern along “distance_km”.")
+
+
+def test_a_healthy_batch_raises_no_alarm_in_any_section(log):
+    report = plotsignal.report(log(84, 14, 1), reference=log(0, 84, 0))
+    assert (report.signal, report.headline) == (False, "The model is doing about as before")
+    assert "No part of the rows stands out" in text(report, "where")
+    assert "Signal" not in text(report)
+
+
+def test_a_fault_is_placed_and_dated_without_asking(log):
+    batch = log(84, 14, 1, rows_a_day=200)
+    batch["y_true"] += 9 * (
+        (batch["depot"] == "south") & (batch["van"] == "electric") & (batch["date"] >= "2024-03-31")
+    )
+    report = plotsignal.report(batch, reference=log(0, 84, 0))
+    assert report.headline == "The model is doing worse than before"
+    assert re.match(r"Where In the rows with (?=.*?south)(?=.*?electric)[^.]*\.", text(report, "where"))
+    assert re.match(r"Since when Since (about )?31 March 2024", text(report, "when"))
+
+
+def test_the_input_that_broke_is_named(log):
+    batch = log(84, 14, 1)
+    broken = np.random.default_rng(2).random(len(batch["distance"])) < 0.1
+    batch["distance"][broken], batch["y_pred"][broken] = 0, 10
+    assert text(plotsignal.report(batch, reference=log(0, 84, 0)), "where").startswith("Where In the input “distance”")
 
 
 def test_segments_are_listed_with_those_that_have_no_verdict(log):
@@ -67,7 +92,7 @@ def test_segments_are_listed_with_those_that_have_no_verdict(log):
     report = plotsignal.report(batch, reference=log(0, 84, 0), group_by="depot")
     assert report.signal
     assert re.match(r"1 of \d segments shows a change", report.headline)
-    rows = re.findall(r'<tr class="(\w+)">\s*<th scope="row"><bdi>(\w+)', report.html)
+    rows = re.findall(r'<tr class="(\w+)">\s*<th scope="row"><bdi>depot = (\w+)', report.html)
     assert rows[0] == ("signal", "north")
     assert set(rows[1:]) >= {("null", "south"), ("null", "harbour"), ("error", "new")}
 
@@ -75,7 +100,7 @@ def test_segments_are_listed_with_those_that_have_no_verdict(log):
 def test_a_batch_without_any_verdict_is_not_called_healthy():
     report = plotsignal.report({"plots": [{"x": [1, 2], "y": [1, 2]}] * 50})
     assert text(report).startswith("Not judged")
-    assert "And 10 more" in text(report)
+    assert "And 40 more" in text(report)
 
 
 RNG = np.random.default_rng(0)

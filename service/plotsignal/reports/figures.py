@@ -12,14 +12,14 @@ from plotsignal.lineups.schemas import LineupOptions
 from plotsignal.plot import Plot
 from plotsignal.render.canvas import Box, Canvas
 from plotsignal.render.lineup import cut_into_panels, draw_lineup
-from plotsignal.render.options import MEDIA_TYPES, Format
+from plotsignal.render.options import MEDIA_TYPES, Design, Format
 from plotsignal.result import Result
 from plotsignal.settings import Limits
 
 #: In pixels. A wide picture would be too small to read on a phone, so each is drawn narrow too.
 WIDE, NARROW = (800, 400), (370, 290)
 #: A lineup of more rows than this shows a random sample of them.
-LINEUP_ROWS, LINEUP_REFERENCE_ROWS, LINEUP_SIZE = 3000, 6000, 20
+LINEUP_ROWS, LINEUP_REFERENCE_ROWS, LINEUP_SIZE = 1500, 1500, 20
 
 
 class Figure(NamedTuple):
@@ -56,7 +56,9 @@ def lineup_of(result: Result, limits: Limits) -> Lineup:
         plot = replace(plot, reference=sample(plot.reference, LINEUP_REFERENCE_ROWS))
     shared = result.null.options.model_dump(include=set(LineupOptions.model_fields), exclude_unset=True)
     hidden = hide(plot, LineupOptions(**shared, size=LINEUP_SIZE), limits)
-    picture = draw_lineup(hidden.panels, hidden.null, None, "png", is_normal=True)
+    # The eye cannot find the mean of stripes or of a fan without a curve.
+    design: Design | None = "points" if hidden.null.judge in ("mean", "quantile") and not plot.labels else None
+    picture = draw_lineup(hidden.panels, hidden.null, design, "png", is_normal=True)
     assert hidden.position is not None
     panels = [data_url(panel, "png") for panel in cut_into_panels(picture, LINEUP_SIZE)]
     return Lineup(panels, hidden.position, is_sample=len(plot.x) < len(whole.x))

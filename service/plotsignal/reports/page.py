@@ -52,17 +52,17 @@ class Section:
 @dataclass
 class Page:
     title: str
-    #: `signal`, `null` or `error`.
+    #: `signal`, `null` or `error`; or `doubt`, for a null verdict whose search found a signal in some part.
     verdict: str
     headline: str
     summary: str
     facts: list[Fact]
     sections: list[Section]
-    lineup: Lineup | None
-    lineup_text: str
-    warnings: list[str]
+    lineup: Lineup | None = None
+    lineup_text: str = ""
+    warnings: list[str] = field(default_factory=list)
     #: Pairs of a name and a value.
-    method: list[tuple[str, str]]
+    method: list[tuple[str, str]] = field(default_factory=list)
 
 
 def render(page: Page) -> str:

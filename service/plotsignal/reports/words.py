@@ -5,13 +5,16 @@ from datetime import UTC, datetime
 import numpy as np
 
 from plotsignal.answers import Answer, Loss, Onset
+from plotsignal.plot import Plot
 from plotsignal.render.picture import p_text
 from plotsignal.reports.page import Fact
 from plotsignal.result import Result
 from plotsignal.stats.regions import Region
+from plotsignal.stats.scaling import unit_of
 
 LONGEST_NAME = 80
 LOSSES = {"mean_absolute_error": "mean absolute error", "brier_score": "Brier score"}
+ROLES = {"y_true": "the outcome", "y_pred": "the prediction", "fitted": "the prediction", "time": "the time"}
 DIRECTIONS = {
     "worse": "The model is doing worse than before",
     "better": "The model is doing better than before",
@@ -39,7 +42,7 @@ OF_CHANGE = {
     "outliers": "Some rows are off by far more than the reference would lead one to expect.",
     "stuck": "One value turns up far more often than in the reference, as when a system falls back to a default.",
     "out_of_range": "Some values lie outside the reference's range, and their errors are out of line.",
-    "missing": "More is missing than the reference would lead one to expect.",
+    "missing": "Rows or values that the reference would lead one to expect are missing.",
     "other": "The errors are no longer distributed as they were in the reference.",
 }
 OF_POINTS = {
@@ -92,6 +95,18 @@ def span(values: tuple[float, float], is_time: bool = False) -> str:
     return low if low == high else f"from {low} to {high}"
 
 
+def title(plot: Plot) -> str:
+    if plot.source == "image":
+        return "From an image"
+    subjects = {"scatter": "Scatterplot", "qq": "Normality check", "residual": "Model check"}
+    return "Model monitoring" if plot.reference else subjects[plot.kind]
+
+
+def columns(names: dict[str, str]) -> str:
+    said = "; ".join(f"“{name(column)}” as {ROLES.get(role, role)}" for role, column in names.items())
+    return f"{said}." + " Times with a zone are shown in UTC." * ("time" in names)
+
+
 def titles(result: Result) -> tuple[str, str]:
     """What to call x and y in a sentence."""
     plot, (x, y) = result.given, (f"“{name(title)}”" for title in result.null.axis_titles())
@@ -135,6 +150,18 @@ def loss_sentence(loss: Loss | None) -> str:
     if loss is None or loss.reference is None:
         return ""
     return f"The {LOSSES[loss.metric]} is {number(loss.value)}, where the reference has {number(loss.reference)}."
+
+
+def level_and_spread(result: Result) -> str:
+    """Beside the reference's, if there is one."""
+    plot = result.null.plot
+    if plot.reference is None or len(plot.y) < 2:
+        return ""
+    (mean, spread), (old_mean, old_spread) = (
+        [number(float(value) * unit_of(y)) for value in (np.mean(y / unit_of(y)), np.std(y / unit_of(y)))]
+        for y in (plot.y, plot.reference.y)
+    )
+    return f"Their mean is {mean} (it was {old_mean}), and their standard deviation {spread} (it was {old_spread})."
 
 
 def loss_cell(loss: Loss | None) -> str:
