@@ -174,7 +174,7 @@ def test_damaged_files_are_read_or_refused(read, save):
 
 
 def test_a_negative_count_in_a_page_header_is_refused(refusal):
-    pq.write_table(pa.table({"x": [1.0] * 7, "y": [2.0] * 7}), file := io.BytesIO(), use_dictionary=False)
+    pq.write_table(pa.table({"x": [1.0] * 7, "y": [2.0] * 7}), file := io.BytesIO(), data_page_version="1.0")
     # The header of a data page opens with its number of values, in zigzag encoding: 14 for 7, and 13 for -7.
     assert b"\x2c\x15\x0e" in (body := file.getvalue())
     assert "negative" in refusal(body.replace(b"\x2c\x15\x0e", b"\x2c\x15\x0d")).detail
