@@ -13,7 +13,7 @@ from plotsignal.reports.figures import figure
 from plotsignal.reports.page import Section
 from plotsignal.reports.parts import Part, cards_of, listing, parts_of
 from plotsignal.result import Result
-from plotsignal.search import BatchAnswer
+from plotsignal.search.schemas import BatchAnswer, Condition
 
 #: Judges the same data again as a batch, with this option set to `all`.
 Search = Callable[[str], BatchAnswer]
@@ -45,25 +45,35 @@ def where(answer: Answer, result: Result, search: Search) -> tuple[Section | Non
         return None, None
     try:
         columns = [part for part in parts_of(search("against")) if part.name != words.name(plot.x_name)]
-        if not columns:
-            return None, None
-        if blamed := [part for part in columns if part.answer.signal and blame_of(part)]:
-            said = f"In the input{'s' * (len(blamed) > 1)} {words.listed([f'“{part.name}”' for part in blamed])}."
-            return Section("where", "Where", said, list(map(blame_of, blamed)), cards=cards_of(blamed[:2])), blamed[0]
-        return (
-            among_slices(parts_of(search("slices")), answer.signal)
-            if plot.reference
-            else (among_columns(columns), None)
-        )
+        slices = parts_of(search("slices")) if columns and plot.reference else []
     except TooLarge as error:
         return Section("where", "Where", "The table is too large to search.", [error.detail]), None
     except InputError:
         # No column can be searched.
         return None, None
+    if blamed := [part for part in columns if part.answer.signal and blame_of(part)]:
+        return among_inputs(blamed, slices), blamed[0]
+    if slices:
+        return among_slices(slices, answer.signal)
+    return among_columns(columns) if columns else None, None
 
 
 def blame_of(part: Part) -> str:
     return next((notice.detail for notice in part.answer.warnings if notice.code == "broken_input"), "")
+
+
+def among_inputs(blamed: list[Part], slices: list[Part]) -> Section:
+    names = [part.name for part in blamed]
+    said = f"In the input{'s' * (len(names) > 1)} {words.listed([f'“{name}”' for name in names])}"
+    # A slice by another column says whose values broke.
+    if slices and slices[0].answer.signal and {words.name(each.column) for each in conditions(slices[0])} - set(names):
+        said += f", and most in the rows with {slices[0].name}"
+    return Section("where", "Where", f"{said}.", list(map(blame_of, blamed)), cards=cards_of(blamed[:2]))
+
+
+def conditions(part: Part) -> list[Condition]:
+    """A slice without any is all the rows that the other slices leave."""
+    return getattr(part.answer, "slice", None) or []
 
 
 def among_columns(columns: list[Part]) -> Section:
@@ -78,11 +88,12 @@ def among_columns(columns: list[Part]) -> Section:
 
 def among_slices(slices: list[Part], is_signal: bool) -> tuple[Section, Part | None]:
     found = [part for part in slices if part.answer.signal]
-    # A slice without conditions is all the rows that the others leave.
-    named = [part for part in found if getattr(part.answer, "slice", None)]
+    named = [part for part in found if conditions(part)]
     if len(named) < len(found):
         said = (
-            f"Throughout, and most in the rows with {named[0].name}." if named and named[0] is found[0] else "Throughout the rows."
+            f"Throughout, and most in the rows with {named[0].name}."
+            if named and named[0] is found[0]
+            else "Throughout the rows."
         )
         return Section("where", "Where", said, [SEARCHED], cards=cards_of(found if named else [])), None
     if not found:
