@@ -23,6 +23,8 @@ from plotsignal.wording import listed, quoted
 
 #: -log p from which the errors of an input's unusual rows put it before other signals.
 LIKELY = -math.log(0.01)
+#: -log p from which an input's unusual values are no matter of chance.
+GROSS = 25.0
 
 
 def against_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
@@ -34,19 +36,20 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
     suspects = find_suspects(log, limits)
     threshold = math.log(len(names) / options.alpha)
     blamed = [name for name, found in suspects.items() if found.test.adjusted >= threshold]
-    # The rows that a broken input explains would make a signal of every other column.
-    explained = np.logical_or.reduce([np.zeros(log.rows, bool), *(suspects[name].rows for name in blamed)])
+    # The rows in which one input broke would make a signal of every other column, so they are judged with that input.
+    holders = blamed or [name for name, found in suspects.items() if found.oddity > GROSS]
+    explained = np.logical_or.reduce([np.zeros(log.rows, bool), *(suspects[name].rows for name in holders)])
     count = int(explained[: log.batch_rows].sum())
     others = ~explained if 0 < 2 * count <= log.batch_rows else None
 
     def build(name: str) -> Plot:
-        rows = None if name in blamed else others
+        rows = None if name in holders else others
         plot, notes = log.plot(name, rows), []
         if name in suspects:
             notes.append(unusual_values(name, suspects[name], log, name in blamed))
         if rows is not None:
-            detail = f"{count:,} rows are left to the result of {listed(blamed)}, which explains their errors."
-            notes.append(Notice("rows_explained", detail))
+            detail = f"{count:,} rows are left to the result of {listed(holders)}, for their unusual values there."
+            notes.append(Notice("rows_set_aside", detail))
         return replace(plot, warnings=(*plot.warnings, *notes)) if notes else plot
 
     def item(name: str) -> Item:
@@ -62,7 +65,7 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
 def find_suspects(log: Log, limits: Limits) -> dict[str, Suspect]:
     """The inputs that have unusual values. What cannot be read is left for its own result to tell."""
     suspects, scorer = {}, None
-    for name in log.inputs if log.along else ():
+    for name in log.inputs if log.has_predictions else ():
         try:
             column = log.stacked(name)
             if log.reference is not None or np.isnan(column.values).any():

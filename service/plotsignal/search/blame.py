@@ -21,8 +21,8 @@ from plotsignal.wording import quoted
 
 #: A cell's rows are unusual if they outnumber what the reference leads to expect by this many standard deviations.
 EXCESS_Z = 3.5
-#: The test of the unusual rows has a five-hundredth of a column's alpha, so that of its plot can keep all of its own.
-COST = math.log(500)
+#: The test of the unusual rows has a fiftieth of a column's alpha, so that of its plot can keep all of its own.
+COST = math.log(50)
 
 
 class Suspect(NamedTuple):

@@ -43,8 +43,8 @@ def names_rows(table: Table, name: str) -> bool:
 
 
 def residuals_of(columns: dict[str, Column]) -> Column:
-    if "y_true" not in columns:
-        return columns.get("residuals") or columns["y"]
+    if "y_pred" not in columns:
+        return columns.get("residuals") or columns.get("y") or columns["y_true"]
     with np.errstate(all="ignore"):
         return Column("residuals", columns["y_true"].values - columns["y_pred"].values)
 

@@ -32,6 +32,8 @@ class Log:
         self.roles = {role: name for role, name in choose_roles(table, options, {"x": EACH}).items() if role != "x"}
         #: The column of predictions, if there is one.
         self.along = self.roles.get("y_pred", self.roles.get("fitted"))
+        #: The mean of simulated responses may stand in for that column.
+        self.has_predictions = self.along is not None or "y_true" in self.roles
         # The first column is surely the response only in a whole export of broom's. Elsewhere its values will tell.
         open_roles = ("dates",) if "leverage" in self.roles else ("dates", "response")
         used = {name for role, name in self.roles.items() if role not in open_roles}
@@ -90,7 +92,7 @@ class Log:
                 kept = np.flatnonzero(rows[span])
                 plot = build_plot({role: each.take(kept) for role, each in chosen.items()}, self.options.kind)
                 return replace(plot, warnings=table.warnings)
-            if self.reference is None:
+            if self.reference is None and (self.along or not self.has_predictions):
                 return inputs.presorted(table, chosen, self.options, self.residuals)
             return columns_plot(table, chosen, self.options.kind)
 

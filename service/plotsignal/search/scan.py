@@ -145,10 +145,9 @@ def best_slices(
                     if n < MIN_ROWS or n_all - n < MIN_ROWS:
                         continue
                     own = 1.0 if t else 0.0
-                    if periods == 1:
-                        expected = doubt = 0.0
-                    elif count == own or (seen - own * n) * n_all < NEW_BELOW * n * (reference[ROWS] - own * n_all):
-                        expected, doubt = 0.0, DRIFT_SD**2 * usual * cautious
+                    is_new = count == own or (seen - own * n) * n_all < NEW_BELOW * n * (reference[ROWS] - own * n_all)
+                    if is_new:
+                        expected, doubt = 0.0, DRIFT_SD**2 * usual * (cautious and periods > 1)
                     else:
                         expected, doubt = predicted_contrast(count - own, weight - w, first - w * d, second - w * d * d)
                     gap, doubt, share = (
@@ -156,12 +155,13 @@ def best_slices(
                         doubt + drift,
                         1 / n + 1 / (n_all - n),
                     )
-                    z2 = gap / (variance * share + doubt)
+                    z2 = gap / ((usual if is_new else variance) * share + doubt)
                     if z2 / 2 - cost <= scores[t]:
                         continue
                     # Where the rest has moved and the slice has not, the slice is the fault's mirror image.
                     mean = inside[t, moment] / n
-                    is_mirror = (mean - past / max(seen, 1.0)) ** 2 < gap / 9 if seen or moment == LEVEL else d < 0
+                    moved = mean if is_new else mean - past / seen
+                    is_mirror = d < 0 if is_new and moment == SIZE else moved**2 < gap / 9
                     if not t and is_mirror:
                         continue
                     if cautious:

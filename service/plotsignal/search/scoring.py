@@ -12,7 +12,7 @@ from plotsignal.arrays import Bools, Floats, Ints, Singles
 from plotsignal.nulls.base import Finding
 from plotsignal.plot import Pattern
 from plotsignal.search.bins import Grid
-from plotsignal.search.scan import LEVEL, ROWS, SIZE, SQUARE, Codes, best_slices, tally
+from plotsignal.search.scan import LEVEL, MIN_ROWS, ROWS, SIZE, SQUARE, Codes, best_slices, tally
 from plotsignal.stats.effect import Effect
 
 #: The period of rows that are left out.
@@ -131,6 +131,14 @@ class Scorer:
         """z or |z| of the batch's rows."""
         z = self.z[: self.batch_rows].astype(np.float64)
         return z if moment == LEVEL else np.abs(z)
+
+    def changes(self, cells: Codes, count: int, moment: int) -> tuple[Floats, Floats]:
+        """Each cell's rows in the batch, and their mean less that in the reference, as far as it has such rows."""
+        sums = tally(cells, self.one_bin, self.periods, self.z, (count, 1, self.period_count))[:, 0]
+        now, before = sums[:, 0], sums[:, 1:].sum(axis=1)
+        overall = before[:, moment].sum() / max(before[:, ROWS].sum(), 1)
+        usual = (before[:, moment] + MIN_ROWS * overall) / (before[:, ROWS] + MIN_ROWS)
+        return now[:, ROWS], now[:, moment] / np.maximum(now[:, ROWS], 1) - usual
 
     def inflation(self, inside: Bools) -> Floats:
         """How many times the variance of a slice's contrast grows as its rows are close in time or share units."""

@@ -29,7 +29,7 @@ REST_SHARE = 0.02
 
 def slice_plots(table: Table, reference: Table | None, options: BatchOptions, limits: Limits) -> Batch:
     log = Log(table, reference, options, limits)
-    if log.along is None:
+    if not log.has_predictions:
         raise Unusable(
             "ambiguous_columns",
             f"slices=all needs predictions, and finds none among {listed(table.names)}. "
@@ -50,25 +50,21 @@ def slice_plots(table: Table, reference: Table | None, options: BatchOptions, li
         return replace(log.plot(rows=rows), response=null.response)
 
     def item(found: Found) -> Item:
-        columns = [inputs[i].column.take(rows[: log.batch_rows]) for i, rows in sorted(found.conditions, key=first)]
+        columns = [inputs[i].column.take(rows[: log.batch_rows]) for i, rows in found.slice.conditions.items()]
         conditions = list(map(condition_of, columns))
-        revise = partial(found.test.as_finding, int(found.rows[: log.batch_rows].sum()))
+        revise = partial(found.test.as_finding, int(found.slice.rows[: log.batch_rows].sum()))
         name = " and ".join(map(in_words, conditions))
-        return Item(name, chosen, partial(build, found.rows), revise=revise, share=share, slice=conditions)
+        return Item(name, chosen, partial(build, found.slice.rows), revise=revise, share=share, slice=conditions)
 
     slices = list(find_slices(inputs, scorer, unscaled, options.alpha * share))
     items = list(map(item, slices))
-    flagged = [found.rows for found in slices if found.test.adjusted >= -math.log(options.alpha * share)]
+    flagged = [found.slice.rows for found in slices if found.test.adjusted >= -math.log(options.alpha * share)]
     rest = ~np.logical_or.reduce([np.zeros(log.rows, bool), *flagged])
     if not items or (reference is not None and np.count_nonzero(rest & (scorer.periods == 0)) >= MIN_ROWS):
         name, whole = ("the other rows", partial(build, rest)) if flagged else ("all rows", log.plot)
         items.append(Item(name, options, whole, share=REST_SHARE if items else 1.0, slice=[], only_signal=bool(items)))
     used = [*(each.column.name for each in inputs), *log.roles.values()]
     return Batch(items, (*left_out(table, used), *unread))
-
-
-def first(pair: tuple[int, Bools]) -> int:
-    return pair[0]
 
 
 def read_inputs(log: Log) -> tuple[list[Binned], list[Notice]]:

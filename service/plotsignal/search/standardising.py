@@ -44,7 +44,7 @@ def scorers(log: Log, null: Null) -> tuple[Scorer, Scorer]:
             of_rows, count = compared.periods[0].of_rows - first, compared.periods[0].count - first + 1
             periods[theirs] = np.where(of_rows >= 0, of_rows + 1, LEFT_OUT)
             is_serial = compared.periods[0].by != "unit"
-        if "y_true" in log.columns:
+        if "y_pred" in log.columns:
             actual, predicted = (
                 np.concatenate([log.columns[role].values, log.before[role].values]) for role in ("y_true", "y_pred")
             )
