@@ -4,12 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from plotsignal.networks.calibration import chance_of_structure
 from plotsignal.networks.store import ModelStore
-from plotsignal.nulls.base import Finding, Null
+from plotsignal.nulls.base import Cause, Finding, Null
 from plotsignal.options import ALPHA, Options
 from plotsignal.plot import Notice, Pattern, Plot
 from plotsignal.stats.effect import Effect
+from plotsignal.stats.regions import Region
 
 #: The null tables are extended beyond their simulations by fitted tails, which are not worth quoting past this.
 #: It leaves room to adjust for a million comparisons.
@@ -31,6 +34,7 @@ class Evidence:
     #: The best description of the structure, were the verdict signal.
     pattern: Pattern
     warnings: tuple[Notice, ...] = ()
+    cause: Cause | None = None
 
     def is_signal(self, options: Options, p_adjusted: float | None = None) -> bool:
         p_value = self.p_value if p_adjusted is None else p_adjusted
@@ -62,8 +66,21 @@ class Result:
 
     @property
     def headline(self) -> str:
+        if self.signal and self.evidence.cause:
+            return self.evidence.cause.headline
         is_weak = not self.signal and (self.p_adjusted or self.evidence.p_value) <= self.null.options.alpha
         return "Any structure is too weak to matter" if is_weak else self.null.describe(self.pattern)
+
+    def regions(self) -> list[Region]:
+        """Where a signal shows in the judged plot."""
+        plot, cause = self.null.plot, self.evidence.cause
+        if not self.signal or cause is None or cause.rows is None:
+            return self.null.locate(self.pattern) if self.signal else []
+        points = np.flatnonzero(np.isin(np.arange(len(plot.x)) if plot.rows is None else plot.rows, cause.rows))
+        if not len(points):
+            return []
+        across, up = ((float(values.min()), float(values.max())) for values in (plot.x[points], plot.y[points]))
+        return [Region(across, up, cause.label, True, points)]
 
 
 def evidence_against(
@@ -84,7 +101,7 @@ def evidence_against(
     min_effect, bound = (0.0, 1.0) if finding.is_outage else (options.min_effect, effect.bound)
     probability = probability_of(finding, effect, min_effect, models)
     p_value, score = min(p_value * finding.looks, 1.0), score - math.log(finding.looks)
-    return Evidence(p_value, score, probability, effect.size, bound, finding.pattern, warnings)
+    return Evidence(p_value, score, probability, effect.size, bound, finding.pattern, warnings, finding.cause)
 
 
 def probability_of(finding: Finding, effect: Effect, min_effect: float, models: ModelStore) -> float:

@@ -4,8 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Floats, Ints
 from plotsignal.errors import beyond_floats
 from plotsignal.monitoring.loss import Loss, loss_of
 from plotsignal.monitoring.onset import Onset
@@ -25,6 +26,15 @@ from plotsignal.stats.ranks import Ranks, rank
 from plotsignal.stats.regions import Region
 
 
+class Cause(NamedTuple):
+    """What a search found out about a plot, and the plot alone cannot tell."""
+
+    headline: str
+    #: The table's rows that are at fault, if only some of the plot's are, and their label in a picture.
+    rows: Ints | None = None
+    label: str = ""
+
+
 @dataclass(frozen=True)
 class Finding:
     neg_log_p: float
@@ -37,6 +47,7 @@ class Finding:
     looks: int = 1
     #: An outage counts whatever its effect per point.
     is_outage: bool = False
+    cause: Cause | None = None
 
     def __post_init__(self) -> None:
         """Every comparison with NaN is false, so it would pass for the verdict `null`."""

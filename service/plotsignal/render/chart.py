@@ -30,7 +30,7 @@ def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None =
     if design == "qq" and plot.kind != "qq":
         raise Unusable("conflicting_options", "A Q-Q plot has a verdict of its own. Use `draw` with design='qq'.")
     has_zero = plot.kind == "residual" and plot.source == "points"
-    regions = null.locate(result.pattern) if result.signal and design != "scagnostics" else []
+    regions = result.regions() if design != "scagnostics" else []
     faulty = np.zeros(len(plot.x), bool)
     for region in regions if design in ("points", "scatter", "hexbin") else []:
         faulty[[] if region.points is None else region.points] = True

@@ -32,7 +32,7 @@ def what(answer: Answer, result: Result, name: str = "") -> Section:
         section.paragraphs = [f"{RESIDUAL} {words.level_and_spread(result)}"]
     section.figure = figure(partial(draw_chart, result=result))
     if answer.signal and plot.source == "points":
-        section.marks = words.marks(result.null.locate(result.pattern), result)
+        section.marks = words.marks(result.regions(), result)
     if answer.signal and not plot.reference:
         section.advice = (answer.diagnostics or diagnose(result)).advice
     return section

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from plotsignal.errors import InputError, Unusable
-from plotsignal.nulls.base import Finding
+from plotsignal.nulls.base import Cause, Finding
 from plotsignal.nulls.choose import choose_null
 from plotsignal.plot import Notice, Plot
 from plotsignal.readers.tables.table import Table
@@ -56,7 +56,7 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
         if (found := suspects.get(name)) is None:
             return Item(name, options, partial(build, name))
         ranks = (found.test.alone + found.oddity, found.test.alone * (found.test.alone > LIKELY))
-        revise = partial(with_suspect, found, log.batch_rows) if name in blamed else None
+        revise = partial(with_suspect, name, found, log.batch_rows) if name in blamed else None
         return Item(name, options, partial(build, name), revise=revise, ranks=ranks)
 
     return Batch(list(map(item, names)), left_out(table, [*names, *log.roles.values()]))
@@ -77,11 +77,15 @@ def find_suspects(log: Log, limits: Limits) -> dict[str, Suspect]:
     return suspects
 
 
-def with_suspect(found: Suspect, batch_rows: int, plain: Finding) -> Finding:
+def with_suspect(name: str, found: Suspect, batch_rows: int, plain: Finding) -> Finding:
     """The stronger of the plot's own test and that of its unusual rows, which spends next to no alpha."""
-    of_rows = found.test.as_finding(int(found.rows[:batch_rows].sum()), plain)
-    neg_log_p = max(of_rows.neg_log_p, plain.neg_log_p)
-    return replace(of_rows, neg_log_p=neg_log_p, pattern=found.pattern)
+    rows = np.flatnonzero(found.rows[:batch_rows])
+    headline = f"{quoted(name)} {found.words} in {len(rows) / batch_rows:.0%} of the rows, and their errors differ"
+    of_rows, cause = (
+        found.test.as_finding(len(rows), plain),
+        Cause(headline, rows, f"{found.words}: {len(rows):,} rows"),
+    )
+    return replace(of_rows, neg_log_p=max(of_rows.neg_log_p, plain.neg_log_p), pattern=found.pattern, cause=cause)
 
 
 def unusual_values(name: str, found: Suspect, log: Log, is_blamed: bool) -> Notice:

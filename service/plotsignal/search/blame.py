@@ -64,9 +64,7 @@ def described(column: Column, rows: Bools, batch_rows: int) -> tuple[Pattern, st
     if 2 * counts.max() > counts.sum():
         value = values[counts.argmax()]
         return ("missing", "is missing") if np.isnan(value) else ("stuck", f"is {quoted(value_of(column, value))}")
-    if column.type == "group":
-        return "out_of_range", "has labels that the reference seldom has"
-    return "out_of_range", "has values that the reference seldom has, as other units would give,"
+    return "out_of_range", f"has unusual {'labels' if column.type == 'group' else 'values'}"
 
 
 def deviance(observed: Ints, pooled: Ints, share: float) -> Floats:

@@ -20,8 +20,8 @@ from plotsignal.search.sharpening import Candidate, Slice, best_fitting, choice_
 MAX_SLICES = 5
 #: Of more inputs than this, only those with the best slices of their own are paired, so cost grows in step with width.
 MAX_PAIRED = 24
-#: How many of the best coarse slices are sharpened, and the score from which that is worth its time.
-STARTS, HOPEFUL = 4, -1.0
+#: The score from which a slice has a chance of reaching the usual alpha.
+HOPEFUL = -1.0
 
 
 class Found(NamedTuple):
@@ -49,7 +49,7 @@ def find_slices(inputs: Sequence[Binned], scorer: Scorer, unscaled: Scorer, alph
         test = scorer.test(coarse.rows, coarse.cost)
         if candidates[0].score > HOPEFUL and ceiling >= enough:
             # Exact bounds are not among the slices that alpha is shared by, so the test is of the bins around them.
-            fine, exact = best_fitting(inputs, candidates[:STARTS], (scorer, unscaled))
+            fine, exact = best_fitting(inputs, candidates, (scorer, unscaled))
             if (retest := scorer.test(fine.rows, fine.cost)).adjusted >= min(test.adjusted, enough):
                 coarse, shown, test = fine, exact, retest
         ceiling = min(ceiling, test.adjusted)

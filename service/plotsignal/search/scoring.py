@@ -40,7 +40,9 @@ class Tested(NamedTuple):
 
     alone: float
     adjusted: float
+    #: LEVEL or SIZE, whichever differs more, and whether it is higher in the slice than in the rest.
     moment: int
+    is_higher: bool
 
     def as_finding(self, rows: int, plain: Finding) -> Finding:
         """For the slice's plot. Of that plot's own finding, it keeps only the name of an outage."""
@@ -125,7 +127,8 @@ class Scorer:
         grid = Grid(inside.astype(np.uint8), 2, np.array([[1, 2]]), np.zeros(1))
         best = self.best(grid, inflation=self.inflation(inside[: self.batch_rows]))
         alone = -math.log(2) - float(log_ndtr(-math.sqrt(2 * max(best.scores[0], 0.0))))
-        return Tested(alone, max(alone - cost - math.log(1 + self.judges_size), 0.0), best.moment)
+        others, ours = self.changes(grid.codes, 2, best.moment)[1]
+        return Tested(alone, max(alone - cost - math.log(1 + self.judges_size), 0.0), best.moment, bool(ours > others))
 
     def values(self, moment: int) -> Floats:
         """z or |z| of the batch's rows."""

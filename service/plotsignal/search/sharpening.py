@@ -15,6 +15,8 @@ from plotsignal.search.scoring import Scorer
 
 #: How many times the search from each start swaps one condition for a better.
 SWAPS = 3
+#: The search starts from so many of the best coarse slices, and keeps to the inputs of so many.
+STARTS, DRAWN_ON = 4, 8
 #: The slices of other inputs that come within this share of the best score are its rivals, up to so many.
 CLOSE, RIVALS = 0.75, 3
 
@@ -88,11 +90,13 @@ def ascents(inputs: Sequence[Binned], starts: Sequence[Candidate], scorer: Score
     def joined(kept: Part) -> Candidate:
         grid = inputs[kept[0]].fine
         among, cost = np.flatnonzero(grid.rows_in(kept[1])), choice_cost(2, len(inputs)) + grid.costs[kept[1]]
-        met.extend(found := [best_of(i, cost, (kept,), among) for i in range(len(inputs)) if i != kept[0]])
+        met.extend(found := [best_of(i, cost, (kept,), among) for i in named if i != kept[0]])
         return max(found)
 
-    met = [best_of(i, choice_cost(1, len(inputs))) for i in {i for start in starts for i, _ in start.parts}]
-    for part in (part for start in starts for part in start.parts if len(inputs) > 1):
+    named = sorted({i for start in starts[:DRAWN_ON] for i, _ in start.parts})
+    firsts = [part for start in starts[:STARTS] for part in start.parts]
+    met = [best_of(i, choice_cost(1, len(inputs))) for i in {i for i, _ in firsts}]
+    for part in firsts if len(named) > 1 else ():
         for _ in range(SWAPS):
             part = joined(part).parts[1]
     by_inputs: dict[frozenset[int], Candidate] = {}
@@ -149,7 +153,7 @@ def with_exact_bounds(
 
 
 def edges(inputs: Sequence[Binned], parts: Sequence[Part]) -> Iterator[tuple[int, int, Ints]]:
-    """For each end of an interval: the input, -1 for the low end or 1 for the high, and the rows of the bins beside it."""
+    """For each end of an interval: the input, -1 or 1 for the low or high end, and the rows of the bins beside it."""
     for i, index in parts:
         grid = inputs[i].fine
         first, end = grid.ranges[index]

@@ -8,6 +8,7 @@ import numpy as np
 
 from plotsignal.arrays import Bools
 from plotsignal.errors import InputError, Unusable
+from plotsignal.nulls.base import Cause, Finding
 from plotsignal.nulls.choose import choose_null
 from plotsignal.plot import Notice, Plot
 from plotsignal.readers.tables.table import Table
@@ -17,8 +18,9 @@ from plotsignal.search.finder import Found, find_slices
 from plotsignal.search.inputs import left_out
 from plotsignal.search.items import Batch, Item
 from plotsignal.search.log import Log
-from plotsignal.search.scan import MIN_ROWS
+from plotsignal.search.scan import LEVEL, MIN_ROWS
 from plotsignal.search.schemas import BatchOptions
+from plotsignal.search.scoring import Tested
 from plotsignal.search.standardising import scorers
 from plotsignal.settings import Limits
 from plotsignal.wording import listed
@@ -52,7 +54,7 @@ def slice_plots(table: Table, reference: Table | None, options: BatchOptions, li
     def item(found: Found) -> Item:
         columns = [inputs[i].column.take(rows[: log.batch_rows]) for i, rows in found.slice.conditions.items()]
         conditions = list(map(condition_of, columns))
-        revise = partial(found.test.as_finding, int(found.slice.rows[: log.batch_rows].sum()))
+        revise = partial(as_found, found.test, int(found.slice.rows[: log.batch_rows].sum()), reference is not None)
         name = " and ".join(map(in_words, conditions))
         return Item(name, chosen, partial(build, found.slice.rows), revise=revise, share=share, slice=conditions)
 
@@ -65,6 +67,21 @@ def slice_plots(table: Table, reference: Table | None, options: BatchOptions, li
         items.append(Item(name, options, whole, share=REST_SHARE if items else 1.0, slice=[], only_signal=bool(items)))
     used = [*(each.column.name for each in inputs), *log.roles.values()]
     return Batch(items, (*left_out(table, used), *unread))
+
+
+def as_found(test: Tested, rows: int, has_reference: bool, plain: Finding) -> Finding:
+    """A slice is held against the other rows, which its own plot does not show."""
+    finding = test.as_finding(rows, plain)
+    if finding.pattern not in ("bias", "heteroskedastic"):
+        return finding
+    if test.moment == LEVEL:
+        words = f"The predictions here are {'lower' if test.is_higher else 'higher'} than they should be"
+    else:
+        words = f"The errors here are {'larger' if test.is_higher else 'smaller'} than elsewhere"
+    if has_reference:
+        change = ("risen", "fallen") if test.moment == LEVEL else ("grown", "shrunk")
+        words = f"The residuals have {change[not test.is_higher]} here, against the other rows"
+    return replace(finding, cause=Cause(words))
 
 
 def read_inputs(log: Log) -> tuple[list[Binned], list[Notice]]:

@@ -69,23 +69,29 @@ class Cells:
 
     def labels(self) -> tuple[Floats, tuple[str, ...]]:
         """For each row an index, and the sorted labels that it is an index of."""
+        cells = self._untrimmed()
+        spellings = cells.drop_nulls().unique()
         # macOS writes an accent apart from its letter.
-        text = self._text().replace("", None).str.normalize("NFC")
+        text = spellings.str.strip_chars().replace("", None).str.normalize("NFC")
         # One missing value makes pandas write a column of whole numbers as 7.0, and that is the label 7.
         if text.str.ends_with(".0").all():
             text = text.str.replace(r"^(-?\d+)\.0$", "$1")
         labels = text.drop_nulls().unique().sort()
         if spelling.NESTED in labels:
             self._refuse_type()
-        return as_floats(text.cast(pl.Enum(labels)).to_physical()), tuple(labels)
+        indices = text.cast(pl.Enum(labels)).to_physical().gather(cells.cast(pl.Enum(spellings)).to_physical())
+        return as_floats(indices), tuple(labels)
 
     def _text(self) -> pl.Series:
+        return self._untrimmed().str.strip_chars()
+
+    def _untrimmed(self) -> pl.Series:
         if self.series.dtype.is_nested() or self.series.dtype == pl.Duration:
             self._refuse_type()
         text = (self.series.fill_nan(None) if self.series.dtype.is_float() else self.series).cast(pl.String)
         # Dictionary encoding stores a long value once, however many rows repeat it.
         self.table.check_inflated(int(text.str.len_bytes().cast(pl.Int64).sum()))
-        return text.str.strip_chars()
+        return text
 
     def _refuse_type(self) -> NoReturn:
         raise Unusable("unsupported_column", f"Column {quoted(self.name)} holds no plain numbers, dates or text.")
