@@ -11,14 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import get_args
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.spatial import Delaunay
 
 from benchmarks import bodies
 from benchmarks.bodies import FORMATS, INFER, RESIDUALS, SHAPES, as_columns, as_csv, as_json, draw, least_squares
@@ -42,30 +41,22 @@ def parse(body: bytes) -> tuple[Floats, Floats]:
     return np.array(points.x), np.array(points.y)
 
 
-def ratio(task: Task, yardstick: Task, rounds: int, less: Sequence[Task] = ()) -> str:
-    """The ratio, once the costs in `less` are taken off, and the whole time."""
-    seconds, unit, *others = median_seconds([task, yardstick, *less], rounds)
-    return f"{(seconds - sum(others)) / unit:.2f} ({seconds * 1e3:,.{int(seconds < 0.01)}f} ms)"
+def ratio(task: Task, yardstick: Task, rounds: int) -> str:
+    """The ratio, and the whole time."""
+    seconds, unit = median_seconds([task, yardstick], rounds)
+    return f"{seconds / unit:.2f} ({seconds * 1e3:,.{int(seconds < 0.01)}f} ms)"
 
 
 def shapes(client: Client) -> Iterator[Row]:
-    ping, delaunay = partial(client.send, "/health/live"), partial(Delaunay, draw("uniform", 1000).T)
-    classify, measure = (partial(client.send, path) for path in ("/v1/classify", "/v1/scagnostics"))
-    yield (
-        "Shape",
-        *("Classify 300 points, pings", "300 residuals, pings", "A million points, parses"),
-        *("Scagnostics of 1,000, Delaunay", "Of a million, Delaunay"),
-    )
+    ping, classify = partial(client.send, "/health/live"), partial(client.send, "/v1/classify")
+    yield "Shape", "300 points, pings", "300 residuals, pings", "A million points, parses"
     for shape in SHAPES:
-        small, points = draw(shape, SMALL), draw(shape, LARGE)
-        middling, large = as_json(draw(shape, 1000)), as_json(points)
+        small, large = draw(shape, SMALL), as_json(draw(shape, LARGE))
         yield (
             shape,
             ratio(partial(classify, as_json(small)), ping, 300),
             ratio(partial(classify, as_json(least_squares(small), RESIDUALS)), ping, 300),
             ratio(partial(classify, large), partial(parse, large), 5),
-            ratio(partial(measure, middling), delaunay, 150, (ping, partial(parse, middling))),
-            ratio(partial(measure, large), delaunay, 7, (partial(parse, large), partial(np.argsort, points))),
         )
 
 

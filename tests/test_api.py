@@ -12,6 +12,11 @@ from matplotlib.figure import Figure
 
 import plotsignal
 from benchmarks.serving import CHECKOUT
+from plotsignal import keywords
+from plotsignal.lineups import schemas
+from plotsignal.options import Options
+from plotsignal.render.options import PictureOptions
+from plotsignal.reports.schemas import ReportOptions
 from tests.golden.requests import REQUESTS, image, scatter
 
 DELIVERIES = CHECKOUT / "examples/deliveries.csv"
@@ -122,3 +127,19 @@ assert "ORT_DISABLE_TELEMETRY" not in after[1].keys() - before[1].keys()
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("typed", "schema", "hidden"),
+    [
+        (keywords.Keywords, Options, {"monitor"}),
+        (keywords.ReportKeywords, ReportOptions, {"monitor"}),
+        (keywords.PictureKeywords, PictureOptions, {"monitor"}),
+        (keywords.LineupKeywords, schemas.LineupOptions, {"monitor", "format"}),
+        (keywords.EvaluateKeywords, schemas.EvaluateOptions, {"monitor", "seed", "null_method"}),
+        (keywords.JuryKeywords, schemas.Jury, set()),
+        (keywords.PowerKeywords, schemas.PowerOptions, set()),
+    ],
+)
+def test_each_option_is_a_typed_keyword(typed, schema, hidden):
+    assert typed.__annotations__.keys() - {"reference"} == schema.model_fields.keys() - hidden

@@ -19,7 +19,7 @@ readers
 nulls
 result
 render
-answers
+answers keywords
 diagnostics
 verdict
 lineups search startup

@@ -2,16 +2,28 @@
 
 import io
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, Unpack, overload
 
 from pydantic import BaseModel
 
 from plotsignal import search, verdict
 from plotsignal.answers import Answer, Deployment, Measurement, ModelCard, Picture
 from plotsignal.errors import Unreadable, Unusable
+from plotsignal.keywords import (
+    BatchKeywords,
+    Data,
+    EvaluateKeywords,
+    JuryKeywords,
+    Keywords,
+    LineupKeywords,
+    PictureKeywords,
+    PowerKeywords,
+    ReportKeywords,
+)
 from plotsignal.lineups import build, jury, power, reading
 from plotsignal.lineups.evaluate import evaluate
 from plotsignal.lineups.schemas import (
@@ -28,7 +40,7 @@ from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options, Schema, parse_options
 from plotsignal.readers.documents import Document, frame_document, json_document, open_table, read_document
 from plotsignal.readers.plots import read_plot
-from plotsignal.render.options import PictureOptions, as_sample
+from plotsignal.render.options import Format, PictureOptions, as_sample
 from plotsignal.reports.schemas import Report, ReportOptions
 from plotsignal.search import BatchAnswer, BatchOptions
 from plotsignal.settings import Limits, Settings
@@ -36,9 +48,6 @@ from plotsignal.settings import Limits, Settings
 __all__ = ["Answer", "BatchAnswer", "Classifier", "Picture", "Report", "Settings"]
 __all__ += ["classify", "classify_batch", "draw", "measure", "model_info", "report"]
 __all__ += ["evaluate_lineup", "lineup", "lineup_p_value", "lineup_power"]
-
-#: A dict of columns, a list of records, a pandas, polars or Arrow table, a path, bytes, or a matplotlib figure.
-Data: TypeAlias = Any
 
 
 class Classifier:
@@ -61,24 +70,28 @@ class Classifier:
             self.settings.model_dir, 1, "cuda" if self.settings.device == "cuda" else "cpu"
         )
 
-    def classify(self, data: Data, options: Options | None = None, /, **keywords: Any) -> Answer:
+    def classify(self, data: Data, options: Options | None = None, /, **keywords: Unpack[Keywords]) -> Answer:
         """Say whether a plot shows structure."""
         document, options = self.read(Options, data, options, keywords)
         plot = read_plot(document, options, self.settings, self.models)
         return verdict.classify(plot, options, self.settings, self.models)
 
-    def classify_batch(self, data: Data, options: BatchOptions | None = None, /, **keywords: Any) -> BatchAnswer:
+    def classify_batch(
+        self, data: Data, options: BatchOptions | None = None, /, **keywords: Unpack[BatchKeywords]
+    ) -> BatchAnswer:
         """Say which of many plots show structure: those listed, or those that an option makes of one table."""
         document, options = self.read(BatchOptions, data, options, keywords)
         return search.classify_batch(document, options, self.settings, self.models)
 
-    def classify_any(self, data: Data, options: BatchOptions | None = None, /, **keywords: Any) -> Answer | BatchAnswer:
+    def classify_any(
+        self, data: Data, options: BatchOptions | None = None, /, **keywords: Unpack[BatchKeywords]
+    ) -> Answer | BatchAnswer:
         """`classify_batch` if the data or the options make a batch, and otherwise `classify`."""
         document, options = self.read(BatchOptions, data, options, keywords)
         is_batch = options.splits or document.format == "plots"
         return self.classify_batch(document, options) if is_batch else self.classify(document, options)
 
-    def report(self, data: Data, options: ReportOptions | None = None, /, **keywords: Any) -> Report:
+    def report(self, data: Data, options: ReportOptions | None = None, /, **keywords: Unpack[ReportKeywords]) -> Report:
         """Explain the verdict on a plot or a batch, in one self-contained HTML page."""
         from plotsignal.reports.build import write_report
 
@@ -89,11 +102,13 @@ class Classifier:
 
         return write_report(self.classify_any(document, options), options, search, self.settings)
 
-    def measure(self, data: Data, options: Options | None = None, /, **keywords: Any) -> Measurement:
+    def measure(self, data: Data, options: Options | None = None, /, **keywords: Unpack[Keywords]) -> Measurement:
         """Measure a plot's scagnostics, from three points up."""
         return verdict.measure(read_plot(*self.read(Options, data, options, keywords), self.settings, self.models))
 
-    def draw(self, data: Data, options: PictureOptions | None = None, /, **keywords: Any) -> Picture:
+    def draw(
+        self, data: Data, options: PictureOptions | None = None, /, **keywords: Unpack[PictureKeywords]
+    ) -> Picture:
         """Draw a plot, with its verdict and the regions that caused it."""
         from plotsignal.render.picture import draw_picture
 
@@ -107,6 +122,12 @@ class Classifier:
         content = draw_picture(result, options.design, options.format)
         return Picture(content, options.format, signal=result.signal, p_value=result.evidence.p_value)
 
+    @overload
+    def lineup(self, data: Data, /, *, format: Literal["json"] = ..., **keywords: Unpack[LineupKeywords]) -> Lineup: ...
+    @overload
+    def lineup(self, data: Data, /, *, format: Format, **keywords: Unpack[LineupKeywords]) -> Picture: ...
+    @overload
+    def lineup(self, data: Data, options: LineupOptions, /) -> Lineup | Picture: ...
     def lineup(self, data: Data, options: LineupOptions | None = None, /, **keywords: Any) -> Lineup | Picture:
         """Hide a plot among null plots. With `format="png"` or `"svg"`, draw them."""
         document, options = self.read(LineupOptions, data, options, keywords)
@@ -120,17 +141,21 @@ class Classifier:
         content = draw_lineup(hidden.panels, hidden.null, options.design, options.format, is_normal)
         return Picture(content, options.format, seed=hidden.seed)
 
-    def evaluate_lineup(self, data: Data, options: EvaluateRequest | None = None, /, **keywords: Any) -> Evaluation:
+    def evaluate_lineup(
+        self, data: Data, options: EvaluateRequest | None = None, /, **keywords: Unpack[EvaluateKeywords]
+    ) -> Evaluation:
         """Pick the panel with the most structure, and judge every panel."""
         document, options = self.read(EvaluateRequest, data, options, keywords)
         panels = reading.read_panels(document, options.panels, options, self.settings, self.models)
         return evaluate(panels, options, self.settings, self.models)
 
-    def lineup_p_value(self, counts: Jury | None = None, /, **keywords: Any) -> JuryVerdict:
+    def lineup_p_value(self, counts: Jury | None = None, /, **keywords: Unpack[JuryKeywords]) -> JuryVerdict:
         """Turn the number of `detections` in so many `evaluations` by people into a p-value."""
         return jury.verdict(counts or parse_options(Jury, keywords))
 
-    def lineup_power(self, data: Data, options: PowerRequest | None = None, /, **keywords: Any) -> Power:
+    def lineup_power(
+        self, data: Data, options: PowerRequest | None = None, /, **keywords: Unpack[PowerKeywords]
+    ) -> Power:
         """Compare plot designs by how often viewers found the data."""
         document, options = self.read(PowerRequest, data, options, keywords)
         if options.counts is not None:
@@ -147,16 +172,16 @@ class Classifier:
         return Deployment(version=version, device=self.models.device, models=cards, limits=limits)
 
     def read(
-        self, schema: type[Schema], data: Data, options: Schema | None, keywords: dict[str, Any]
+        self, schema: type[Schema], data: Data, options: Schema | None, keywords: Mapping[str, Any]
     ) -> tuple[Document, Schema]:
         """The data with its `reference`, and the options of the keywords together with any that the data holds."""
         document = self.document(data)
-        if (reference := keywords.pop("reference", None)) is not None:
-            document = document.with_reference(self.document(reference))
-        if options is not None and not keywords:
+        given = {name: value for name, value in keywords.items() if value is not None}
+        if "reference" in given:
+            document = document.with_reference(self.document(given.pop("reference")))
+        if options is not None and not given:
             return document, options
         checked = {} if options is None else options.model_dump(exclude_unset=True)
-        given = {name: value for name, value in keywords.items() if value is not None}
         return replace(document, fields={}), parse_options(schema, checked, given, document.fields)
 
     def document(self, data: Data) -> Document:

@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from plotsignal.answers import Answer, Refusal
 from plotsignal.api import Classifier
@@ -95,7 +96,7 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     return status
 
 
-def judge_file(name: str, flags: dict[str, str], reference: Document | None, classifier: Classifier) -> Outcome:
+def judge_file(name: str, flags: Any, reference: Document | None, classifier: Classifier) -> Outcome:
     try:
         return classifier.classify_any(source(name), reference=reference, **flags)
     except InputError as error:
