@@ -35,12 +35,16 @@ class Options(BaseModel):
     unit: str | None = Field(
         default=None, description="A column, such as customer or day, whose rows are not independent."
     )
-    weights: str | None = Field(None, description="A column of precisions or exposures. R's is found by its name.")
-    trials: Annotated[Annotated[int, Field(ge=1, le=10**9)] | str, Field(union_mode="left_to_right")] | None = Field(
-        None, description="A binomial response's number of trials, or their column."
+    weights: str | None = Field(
+        default=None, description="A column of precisions or exposures. R's is found by its name."
     )
-    family: FamilyName | None = Field(None, description="The distribution that the model claims, if not recognised.")
-    link: LinkName | None = Field(None, description="The scale of `fitted`, if not recognised.")
+    trials: Annotated[Annotated[int, Field(ge=1, le=10**9)] | str, Field(union_mode="left_to_right")] | None = Field(
+        default=None, description="A binomial response's number of trials, or their column."
+    )
+    family: FamilyName | None = Field(
+        default=None, description="The distribution that the model claims, if not recognised."
+    )
+    link: LinkName | None = Field(default=None, description="The scale of `fitted`, if not recognised.")
     sheet: str | None = Field(default=None, description="The sheet of a workbook, if not the first with a table.")
     time: str | None = Field(
         default=None,
