@@ -34,6 +34,7 @@ SIZES = (3, 10, 10, 11, 12, 12, 15, 20, 20, 20, 33, 60, 60, 200, 200, 700, 3000)
 COLUMNS: dict[str, Callable[[Generator, int], Any]] = {
     "normal": lambda rng, n: rng.normal(size=n),
     "Cauchy": lambda rng, n: rng.standard_cauchy(n),
+    "random walk": lambda rng, n: rng.normal(size=n).cumsum(),
     "shares": lambda rng, n: rng.beta(*rng.choice([0.02, 1, 5], 2), n),
     "counts": lambda rng, n: rng.poisson(rng.choice([0.1, 3, 1e6]), n),
     "binary": lambda rng, n: rng.random(n) < rng.choice([0.05, 0.5]),
@@ -103,9 +104,9 @@ def pair(rng: Generator, n: int, as_residuals: bool) -> tuple[Floats, Floats]:
     return distort(rng, x), distort(rng, y)
 
 
-def table(rng: Generator, names: tuple[str, str], more: set[str]) -> dict[str, Any]:
+def table(rng: Generator, names: tuple[str, str], more: set[str], start: str = "2024-01-01") -> dict[str, Any]:
     n = pick(rng, SIZES)
-    days = np.datetime64("2024-01-01") + np.sort(rng.integers(0, pick(rng, (1, 3, 200)), n))
+    days = np.datetime64(start) + np.sort(rng.integers(0, pick(rng, (1, 3, 200)), n))
     extras = {
         "g": np.char.add("g", rng.integers(0, pick(rng, (1, 2, 5, n)), n).astype(str)),
         "day": days.astype(str),
@@ -167,7 +168,13 @@ def make_request(seed: int) -> tuple["Operation", str, dict[str, Any]]:
         if operation.path.endswith("evaluate"):
             body = {"panels": [body, table(rng, names, more), table(rng, names, more)]}
         elif rng.random() < 0.25:
-            body["reference"] = body.copy() if rng.random() < 0.2 else table(rng, names, more)
+            start, n = pick(rng, ("2023-06-01", "2024-01-01")), len(body[names[0]])
+            reference = table(rng, names, more, start)
+            if rng.random() < 0.5:
+                # Like the batch, or it would be refused or stand out at once.
+                rows = np.sort(rng.integers(0, n, len(reference[names[0]])))
+                reference |= {name: distort(rng, np.take(body[name], rows)).tolist() for name in names}
+            body["reference"] = reference
     return operation, "&".join(query), body
 
 

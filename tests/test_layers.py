@@ -25,7 +25,8 @@ verdict
 lineups search startup
 reports
 api
-integrations web
+integrations rehearsal
+web
 cli
 __init__ __main__
 """

@@ -2,21 +2,16 @@
 
 import io
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
-from dataclasses import replace
 from importlib.metadata import distributions
 from multiprocessing import get_context
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from plotsignal.errors import Unusable
 from plotsignal.networks.store import Device, ModelError, ModelStore, has_cuda_build
 from plotsignal.options import Options
 from plotsignal.plot import Plot
-from plotsignal.readers import images
 from plotsignal.settings import Limits, Settings
-from plotsignal.stats.scaling import normal_quantiles
 from plotsignal.verdict import classify
 
 
@@ -48,33 +43,6 @@ def choose_device(settings: Settings) -> tuple[Device, str]:
 
 def try_cuda(settings: Settings) -> None:
     open_models(settings.model_copy(update={"device": "cuda"}), threads=1)
-
-
-def rehearse(models: ModelStore) -> None:
-    """Judge a plot of every sort. Kernels are compiled on first use, and no caller should have to wait for that."""
-    limits = Limits()
-    scatter = curve(300)
-    x, y = scatter.x, scatter.y
-    residual = Plot(x, y - y.mean(), "residual", fitted=x)
-    chances = (x + 1) / 2
-    groups = np.arange(len(x)) % 20
-    plots = [
-        curve(20_000),
-        Plot(x.round(1), y.round(1)),
-        Plot(normal_quantiles(y), y, "qq"),
-        Plot(groups.astype(np.float64), y, "residual", x_type="group", labels=tuple(map(str, range(20)))),
-        Plot(chances, (y > 0.3) - chances, "residual", fitted=chances),
-        residual,
-        replace(residual, y=y),
-        replace(residual, units=groups),
-        replace(residual, reference=residual),
-    ]
-    for plot in plots:
-        classify(plot, Options(), limits, models)
-    classify(residual, Options(judge="mean", include=("shape", "forest", "diagnostics")), limits, models)
-    # What the detector makes of so bare a picture is no reason not to start.
-    with suppress(Unusable):
-        classify(images.read_plot(picture(curve(60)), "scatter", models, limits.max_pixels), Options(), limits, models)
 
 
 def curve(n: int) -> Plot:

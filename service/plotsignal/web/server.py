@@ -82,7 +82,8 @@ class Server(BaseApplication):
         """Before the fork: a bad model stops the start here, and the workers inherit the code and compiled kernels."""
         # Nearly all that the imports make is kept, so collecting among it is time lost: a tenth of the start.
         gc.disable()
-        from plotsignal.startup import choose_device, open_models, rehearse
+        from plotsignal.rehearsal import rehearse
+        from plotsignal.startup import choose_device, open_models
         from plotsignal.web import app, logs  # noqa: F401
 
         use_one_malloc_arena()
@@ -106,7 +107,9 @@ class Server(BaseApplication):
 
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         reserve_metrics_files(self.folder)
-        return create_app(self.settings)
+        app = create_app(self.settings)
+        return_free_memory()
+        return app
 
 
 def on_device(settings: Settings, device: str) -> Settings:
