@@ -147,7 +147,7 @@ def test_of_two_rows_of_words_the_names_are_the_header(read, head, columns):
         ([(191, 408), (270, 602), (235, 608)], True),
         ([(1, 512), (2, 498), (3, 505)], True),
         ([(1, 10), (2, 100), (3, 1000)], False),
-        ([(4, 0), (1, 7), (0, 3)], False),
+        ([(4, 0), (1, 7), (0, 1)], False),
     ],
 )
 def test_a_first_row_of_0_and_1_among_whole_numbers(read, rows, is_header):
@@ -202,6 +202,11 @@ def test_a_row_of_totals_is_no_point(read, body, code):
     plot = read(body)
     assert (plot.x.tolist(), plot.dropped) == ([x for _, x, _ in SALES], 0)
     assert [warning.code for warning in plot.warnings] == [code]
+
+
+def test_statistics_count_only_below_a_total(read):
+    assert len(read(sales([*SALES, ("Max", 1000, 20)])).x) == 31
+    assert len(read(sales([*SALES, ("Mean", 1050, 23), ("Max", 1100, 26)])).x) == 30
 
 
 def test_subtotals_are_no_points(read):

@@ -7,10 +7,10 @@ from itertools import pairwise, repeat
 
 from plotsignal.errors import Unreadable
 from plotsignal.readers.tables.csv_rows import (
-    FILLED_LINE,
     SAMPLE_BYTES,
     Row,
     Shape,
+    filled_lines,
     first_lines,
     split_line,
     split_rows,
@@ -74,7 +74,7 @@ def find_layout(text: bytes, known_names: Collection[str], limits: Limits, separ
         if len(names) != usual_width(data) or not heading.startswith(b"#") or not is_names(names):
             heading, names = b"", [f"column_{number + 1}" for number in range(max(row.width for row in data))]
     start = data[0].start if data else len(text)
-    above = (line.strip() for line in FILLED_LINE.findall(text, 0, start))
+    above = (line[0].strip() for line in filled_lines(text, 0, start))
     skipped = [line.decode() for line in above if line != heading.strip() and not line.lower().startswith(b"sep=")]
     values = [position for position in value_columns(data) if position < len(names)]
     return Layout(Shape(separator, len(names), values), names, heading, data, start, skipped)
@@ -109,7 +109,7 @@ def first_hashed_row(comments: bytes, separator: str, rows: list[Row]) -> int | 
         return 0 if comments.count(b"\n") > 1 else None
     shape = Shape(separator, usual_width(rows), value_columns(rows))
     first = None
-    for line in reversed(list(FILLED_LINE.finditer(comments))):
+    for line in reversed(list(filled_lines(comments, 0, len(comments)))):
         cells = split_line(line[0].decode(), separator)
         if not shape.values or len(cells) != shape.width or not shape.fits(cells) or line[0].startswith(b"# "):
             break

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ MIN_SAMPLE_ROWS = 8
 
 #: The bounds keep a flood of quotes cheap, and are far above what the widest table needs.
 QUOTED_CELL = rb'(?<![^\n\t,;| ])"(?:(?:[^"\\]++|\\.){0,1000}+|(?:[^"]++|""){0,1000}+)"(?![^\r\n\t,;| ])'
+FILLER = re.compile(rb'[ \t\r\n,;|"]*+')
 #: A line with more than separators on it. A line break inside a quoted cell does not end it.
 FILLED_LINE = re.compile(rb'(?m)^(?=[ \t\r,;|"]*+[^\n])(?:[^\n"]++|%b|"){1,100000}+[^\n]*+' % QUOTED_CELL)
 
@@ -54,9 +55,17 @@ class Shape(NamedTuple):
         return len(cells) >= self.least_width and "text" not in types and types != {"missing"}
 
 
+def filled_lines(text: bytes, start: int, end: int) -> Iterator[re.Match[bytes]]:
+    while (filler := FILLER.match(text, start, end)) and filler.end() < end:
+        if not (line := FILLED_LINE.search(text, max(start, text.rfind(b"\n", start, filler.end())), end)):
+            return
+        yield line
+        start = line.end()
+
+
 def first_lines(text: bytes, start: int, count: int) -> list[re.Match[bytes]]:
     lines: list[re.Match[bytes]] = []
-    for line in islice(FILLED_LINE.finditer(text, start), count):
+    for line in islice(filled_lines(text, start, len(text)), count):
         if len(lines) >= MIN_SAMPLE_ROWS and line.start() - lines[0].start() > SAMPLE_BYTES:
             break
         lines.append(line)

@@ -58,8 +58,15 @@ class CsvTable(Table):
         #: The same without the empty lines, once they have been looked for.
         self._rows: bytes | None = None
 
+        if len(self._lines) > limits.max_points and count(self._lines, "\n") > 2 * limits.max_points:
+            # Far too many rows are refused before anything is spent on them.
+            self.check_length(count(self._without_empty_lines(), "\n") // 2)
+            self._length = None
+
         skipped = layout.skipped
-        if layout.header and (repeats := self._lines.count(header := b"\n%b\n" % layout.header)):
+        if re.search(rb"[A-Za-z]", layout.header) and (
+            repeats := self._lines.count(header := b"\n%b\n" % layout.header)
+        ):
             self._lines = self._lines.replace(header, b"\n\n")
             skipped += [layout.header.decode().strip()] * repeats
         footer, last = csv_totals.find_footer(self._lines, self._shape)
@@ -102,6 +109,10 @@ class CsvTable(Table):
             )
             self.warnings += (Notice("stray_quotes", detail),)
         return lines
+
+    def _without_empty_lines(self) -> bytes:
+        empty = re.compile(rb'\n[ \t\r\n"%b]*(?=\n)' % re.escape(self._separator))
+        return empty.sub(b"", self._lines, self.limits.max_points + 1)
 
     def _skip_subtotals(self, footer: list[Row]) -> list[str]:
         """Where groups have subtotals, that of the last group is in the footer."""
@@ -206,8 +217,7 @@ class CsvTable(Table):
         first = columns[0] if numeric else columns[0].str.strip_chars().replace("", None)
         # Searching for empty lines takes as long as parsing, and there are none unless a value is missing.
         if self._rows is None and first.null_count():
-            blank = re.compile(rb'\n(?:[ \t\r"%b]*+\n)++' % re.escape(self._separator))
-            self._rows = blank.sub(b"\n", self._lines, self.limits.max_points + 1)
+            self._rows = self._without_empty_lines()
             if len(self._rows) < len(self._lines):
                 columns = self._parse(positions, numeric)
         self.check_length(len(columns[0]))

@@ -10,10 +10,13 @@ from plotsignal.arrays import Floats
 from plotsignal.readers.tables.csv_rows import FILLED_LINE, SAMPLE_BYTES, Row, Shape
 
 MAX_FOOTER_LINES = 30
+MAX_LINE_BYTES = 2**19
 SUMMARY = re.compile(
     r"(?i)(grand )?(totals?|totaa?le?|sum|summe|summa|somme|suma|gesamt\w*|mean|average)\b.{0,20}|.{1,40} total"
-    r"|(all|overall|avg|median|min|max|minimum|maximum|count|std|sd|stdev|mittelwert|итого|合計|合计|总计):?"
+    r"|(all|overall|avg|mittelwert|итого|合計|合计|总计):?"
 )
+#: These are names too, and count only below a total or an empty line.
+STATISTIC = re.compile(r"(?i)(median|min|max|minimum|maximum|count|n|std|sd|stdev|std\.? ?dev\.?|variance):?")
 SUBTOTAL = rb"(?i:sub-?total\b[^\n%b]{0,40}|[^\n%b]{1,40}(?<!grand) total)"
 #: A total is at least this many times any other value of its column.
 TOTAL_RATIO = 2
@@ -28,15 +31,16 @@ def find_footer(lines: bytes, shape: Shape) -> tuple[list[Row], Row | None]:
     certain, end = 0, len(lines) - 1
     for _ in range(SAMPLE_BYTES):
         start = lines.rfind(b"\n", 0, end) + 1
-        if not start or len(footer) == MAX_FOOTER_LINES:
+        if not start or len(footer) == MAX_FOOTER_LINES or end - start > MAX_LINE_BYTES:
             break
         if FILLED_LINE.match(lines, start, end):
             row = Row(lines[start:end], shape.separator, start)
-            if not is_footer(lines, row, shape):
+            is_statistic = row.types[0] == "text" and STATISTIC.fullmatch(row.filled[0])
+            if not is_statistic and not is_footer(lines, row, shape):
                 return footer[:certain][::-1], row if certain == len(footer) else None
             footer.append(row)
-            # Under a column of labels, a lone label may be a row whose values are missing. What is above it decides.
-            if 0 in shape.values or row.width > 1 or len(row.cells) == 1:
+            # Under a column of labels, a lone label or `Max` may be a row of data. What is above it decides.
+            if 0 in shape.values or (row.width > 1 and not is_statistic) or len(row.cells) == 1:
                 certain = len(footer)
         else:
             certain = len(footer)
@@ -56,7 +60,8 @@ def is_footer(lines: bytes, row: Row, shape: Shape) -> bool:
 
 def is_summary(lines: bytes, row: Row) -> bool:
     """Whether the row has a label such as `Total`. A label that other rows bear too is a category."""
-    label = next((cell.strip() for cell, found in zip(row.cells, row.types, strict=True) if found == "text"), "")
+    # pandas writes a row's number before its label.
+    label = next((cell for at, cell in enumerate(row.filled[:2]) if at or not cell.isdecimal()), "")
     if re.match(r"(?i)sub-?total\b", label):
         return True
     if not SUMMARY.fullmatch(label):

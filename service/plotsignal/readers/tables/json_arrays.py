@@ -15,7 +15,7 @@ from plotsignal.readers.tables.json_table import WRAPPERS
 from plotsignal.readers.tables.table import Stored
 from plotsignal.readers.tables.values import EXACT_INTEGERS, to_series, to_stored
 
-PIECE_BYTES = 2**21
+PIECE_BYTES = 2**22
 MAX_ROW_WIDTH = 1000
 #: What stands between two records, in an array or in JSON Lines.
 _GAP = re.compile(rb'\}(\s*+,?\s*+)(?=\{\s*+")')
