@@ -11,7 +11,7 @@ from plotsignal.readers.images.axes.margins import BOTTOM, LEFT, RIGHT, TOP, Mar
 from plotsignal.readers.images.axes.numbers import to_offset
 from plotsignal.readers.images.axes.scales import Scale
 from plotsignal.readers.images.axes.text import Line, read_text
-from plotsignal.readers.images.axes.titles import common_heading, heading, joined
+from plotsignal.readers.images.axes.titles import axis_titles, joined, panel_title
 
 __all__ = ["Axes", "Scale", "read_axes"]
 
@@ -41,29 +41,27 @@ def arrange(lines: list[Line], panels: Floats) -> list[Axes]:
     covered = {line for own in inside for line in own}
     outside = [line for line in lines if line not in covered]
     left, top, right, bottom = (Margin(side, boxes, outside) for side in (LEFT, TOP, RIGHT, BOTTOM))
-    labels = [
-        (find_labels(panel, bottom, top, own), find_labels(panel, left, right, own)) for panel, own in enumerate(inside)
-    ]
-    taken = {it.line for pair in labels for _, row, scale in pair if scale or len(row) > 1 for it in row}
-    offsets = [[offset_notes(panel, axis, taken) for axis in pair] for panel, pair in enumerate(labels)]
-    taken |= {line for pair in offsets for notes in pair for line in notes if to_offset(line.text)}
-    common_x, common_y = (common_heading(margin, taken) if len(boxes) > 1 else [] for margin in (bottom, left))
-    axes = []
-    for panel, ((x, y), (x_offset, y_offset)) in enumerate(zip(labels, offsets, strict=True)):
-        title = joined(heading(panel, top, x, taken))
-        if strips := [line for line in heading(right.in_line(panel)[-1], right, y, taken) if line.turn < 0]:
-            # A grid of facets names its columns along the top, and its rows down the right.
-            column = title or joined(heading(top.in_line(panel)[-1], top, x, taken))
-            title = ", ".join(filter(None, [column, strips[0].text]))
-        under = heading(panel, bottom, x, taken) or common_x
-        axes.append(
-            Axes(
-                x=with_offset(x.scale, x_offset),
-                y=with_offset(y.scale, y_offset),
-                title=title,
-                x_title=joined(under[:1]),
-                y_title=joined(heading(panel, left, y, taken) or common_y),
-                notes=tuple(line.text for line in under[1:] + inside[panel] if line not in taken),
-            )
+    xs = [find_labels(panel, bottom, top, own) for panel, own in enumerate(inside)]
+    ys = [find_labels(panel, left, right, own) for panel, own in enumerate(inside)]
+    taken = {it.line for labels in xs + ys if labels.scale for it in labels.row}
+    x_offsets, y_offsets = ([offset_notes(*own, taken) for own in enumerate(axes)] for axes in (xs, ys))
+    taken |= {line for notes in x_offsets + y_offsets for line in notes if to_offset(line.text)}
+    taken |= {it.line for labels in xs + ys if len(labels.row) > 1 for it in labels.row}
+    x_titles, y_titles = axis_titles(bottom, xs, taken), axis_titles(left, ys, taken)
+    taken_too = taken | {line for title in x_titles + y_titles for line in title}
+    return [
+        Axes(
+            x=with_offset(xs[panel].scale, x_offsets[panel]),
+            y=with_offset(ys[panel].scale, y_offsets[panel]),
+            title=panel_title(panel, top, right, xs[panel], taken_too),
+            x_title=joined(x_titles[panel][:1]),
+            y_title=joined(y_titles[panel]),
+            notes=tuple(line.text for line in x_titles[panel][1:] + [line for line in own if is_note(line, taken)]),
         )
-    return axes
+        for panel, own in enumerate(inside)
+    ]
+
+
+def is_note(line: Line, labels: set[Line]) -> bool:
+    """A few markers in a row can pass for letters, but are not read with any certainty."""
+    return line not in labels and len(line.text) > 2 and line.sureness ** (1 / len(line.text)) > 0.85

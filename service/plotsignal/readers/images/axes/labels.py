@@ -1,18 +1,17 @@
 """Which lines of text are an axis' tick labels, and which its multiplier or offset."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
-from plotsignal.readers.images.axes.margins import BOTTOM, LEFT, SLACK, Margin, Place, Placed
-from plotsignal.readers.images.axes.numbers import find_offset, is_number, split_labels, to_offset
+from plotsignal.readers.images.axes.margins import BOTTOM, LEFT, RIGHT, SLACK, Margin, Place, Placed
+from plotsignal.readers.images.axes.numbers import MULTIPLIER, find_offset, is_number, split_labels, to_offset
 from plotsignal.readers.images.axes.scales import SURE, Scale, Tick, fit_scale
 from plotsignal.readers.images.axes.text import Line
 
 MOST_TICKS = 60
-#: How far labels may stand from their panel, in heights of a capital. On the other sides a colour bar's come soon.
-USUAL_REACH, OPPOSITE_REACH = 4.5, 2.5
+#: How far labels may stand from their panel, in heights of a capital.
+REACH = 4.5
 
 
 class Labels(NamedTuple):
@@ -43,30 +42,38 @@ def beside(panel: int, margin: Margin) -> Labels:
         and abs(it.place.middle - own.middle) < (0.5 + SLACK) * own.length + 2
     ]
     edges = [margin.panels[other] for other in margin.in_line(panel)]
-    unread: list[Placed] = []
+    nearby: list[list[Placed]] = []
     for row in rows(facing, margin):
-        near, size = min(it.place.near for it in row), median(it.line.size for it in row)
-        reach = (USUAL_REACH if is_usual else OPPOSITE_REACH) * size + SLACK * own.depth
-        is_own = near - own.far < reach
-        # Shared labels may stand by a panel that we were not told of, such as a histogram in a scatterplot matrix.
-        is_shared = any(-size < near - edge.far < reach for edge in edges) or (
-            is_usual and near - edges[-1].far < own.depth * (0.25 if len(margin.panels) == 1 else 1.5)
-        )
-        if unread and not is_own:
+        near, size = median(it.place.near for it in row), median(it.line.size for it in row)
+        # On the right, the labels of a colour bar stand not much further off.
+        reach = (REACH * size + SLACK * own.depth) * (0.45 if margin.side == RIGHT and not row[0].line.turn else 1)
+        within = [it for it in row if abs(it.place.middle - own.middle) < own.length / 2 + size / 3]
+        if near - own.far < reach:
+            # A lone number that is nearer to the next panel is that panel's title.
+            is_next_title = len(edges) > 1 and edges[1].near - row[0].place.far < near - own.far
+            clear = [it for it in within if it.line.sureness > 0.5 and not MULTIPLIER.match(it.line.text)]
+            if len(clear) > 1 or count_numbers(within) > 1 or (count_numbers(clear) and not is_next_title):
+                nearby.append(row)
+        elif nearby:
+            # Even labels that make no scale show that those further out are another axis'.
             break
-        if (is_own or is_shared) and (scale := to_scale(row, own, margin)):
+        elif count_numbers(within) > 1:
+            # Shared labels may stand by a panel that we were not told of, such as a histogram in a scatterplot matrix.
+            is_behind = is_usual and near - edges[-1].far < own.depth * (0.25 if len(margin.panels) == 1 else 1.5)
+            if is_behind or any(-size < near - edge.far < reach for edge in edges):
+                nearby.append(row)
+    nearby.sort(key=count_numbers, reverse=True)
+    for row in nearby:
+        if (row is nearby[0] or count_numbers(row) > 2) and (scale := to_scale(row, own, margin)):
             return Labels(margin, row, scale)
-        # Labels that make no scale still show that those further out are another axis'. A lone number that is nearer
-        # to the next panel is that panel's title.
-        is_next_title = len(edges) > 1 and edges[1].near - row[0].place.far < near - own.far
-        within = [it.line.text for it in row if abs(it.place.middle - own.middle) < own.length / 2]
-        numbers = sum(any(is_number(part) for part, _ in split_labels(text)) for text in within)
-        if (is_own and (len(within) > 1 or (numbers and not is_next_title))) or (is_shared and numbers > 1):
-            unread = max(unread, row, key=len)
-    return Labels(margin, unread, None)
+    return Labels(margin, nearby[0] if nearby else [], None)
 
 
-def rows(lines: list[Placed], margin: Margin) -> Iterator[list[Placed]]:
+def count_numbers(row: list[Placed]) -> int:
+    return sum(is_number(label) for it in row for label, _ in split_labels(it.line.text))
+
+
+def rows(lines: list[Placed], margin: Margin) -> list[list[Placed]]:
     """Lines that stand level with each other, or flush on a vertical axis, from the innermost row outwards."""
 
     def is_aligned(one: Placed, other: Placed) -> bool:
@@ -74,10 +81,12 @@ def rows(lines: list[Placed], margin: Margin) -> Iterator[list[Placed]]:
         apart = min(abs(near), abs(far), abs(near + far) / 2) if margin.is_vertical else abs(near + far) / 2
         return apart < 0.55 * one.line.size
 
+    found = []
     while lines:
-        row = max(([it for it in lines if is_aligned(seed, it)] for seed in lines[:3]), key=len)
-        yield row
-        lines = [it for it in lines if it not in row]
+        # The longest row first, so that a stray line cannot take a part of it.
+        found.append(max(([it for it in lines if is_aligned(seed, it)] for seed in lines[:5]), key=len))
+        lines = [it for it in lines if it not in found[-1]]
+    return sorted(found, key=lambda row: row[len(row) // 2].place.near)
 
 
 def to_scale(row: list[Placed], panel: Place, margin: Margin) -> Scale | None:

@@ -24,6 +24,7 @@ NUMBERS = {
 AFFIXES = re.compile(r"([+-]?)[$€£]?(-?) ?(.*?) ?[%°$€£]?")
 FACTOR = rf"1e-?\d\d?|[×x] ?10{EXPONENT}"
 SHIFT = rf"[+-]\d[\d.]*(?:e-?\d\d?| ?× ?10{EXPONENT})?"
+MULTIPLIER = re.compile(FACTOR)
 OFFSET = re.compile(f"({FACTOR})? ?({SHIFT})?")
 #: A note by itself, or one that has run into the start or the end of a title.
 NOTE = re.compile(

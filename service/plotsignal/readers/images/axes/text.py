@@ -51,12 +51,17 @@ def read_text(image: Image.Image, panels: Floats, models: ModelStore) -> list[Li
     # The reader leaves text blank that it sees the wrong way up: a lone digit whose direction the finder mistook, or
     # a strip that runs down the right of a facet.
     is_short = sizes(boxes, ~is_upright) < 1.7 * sizes(boxes, is_upright)
-    is_doubtful = np.array([not text or sureness < 0.5 for text, sureness in readings])
-    if len(retried := np.flatnonzero(is_doubtful & (is_short | is_upright))):
-        others = np.where(is_short, 1 - turns, -1)[retried]
+    retries = [
+        (index, turn)
+        for index, (text, sureness) in enumerate(readings)
+        for turn in ((0, 1, -1) if is_short[index] else (-1,) * turns[index])
+        if turn != turns[index] and (not text or sureness < 0.5)
+    ]
+    if retries:
+        retried, others = np.transpose(retries)
         flipped = np.where(others[:, None] < 0, np.roll(boxes[retried], 2, axis=1), boxes[retried])
         again = read_lines(ink, flipped, others != 0, models["text_reader"])
-        for index, turn, (text, sureness) in zip(retried, others, again, strict=True):
+        for (index, turn), (text, sureness) in zip(retries, again, strict=True):
             if text and sureness > (readings[index][1] if readings[index][0] else 0.2):
                 readings[index], turns[index] = (text, sureness), turn
     is_upright = turns != 0

@@ -1,64 +1,90 @@
-"""Which lines of text are a panel's title, and which those of its axes."""
+"""Which lines of text are a panel's title, and which those of its axes.
+
+`taken` holds the lines that are known to be something else, such as tick labels.
+"""
 
 from plotsignal.readers.images.axes.labels import Labels
-from plotsignal.readers.images.axes.margins import SLACK, TOP, Margin, Placed
+from plotsignal.readers.images.axes.margins import BOTTOM, SLACK, TOP, Margin, Place, Placed
 from plotsignal.readers.images.axes.text import Line
 
 #: A title stands no further than this from its labels or its panel, in heights of a capital.
 REACH = 7
 
 
-def heading(panel: int, margin: Margin, labels: Labels, taken: set[Line]) -> list[Line]:
-    """The lines that head one side of a panel, from the nearest outwards. `taken` holds every axis' labels."""
-    own = margin.panels[panel]
-    row = labels.row if labels.margin is margin and labels.row and labels.row[0].line in taken else []
-    edge = max([own.far - SLACK * own.depth, *(it.place.far for it in row)])
-    following = [other.near for other in margin.panels if other.near > edge and other.start < own.middle < other.end]
-    limit = min(following, default=edge + own.depth)
-    # A title above the first column may start at the figure's edge.
-    is_first = margin.side == TOP and own.start < min(other.end for other in margin.panels)
-    found = [
-        it
-        for it in margin.lines
-        if edge - 0.6 * it.line.size < it.place.near < limit
-        and own.start - 0.2 * own.length * is_first < it.place.middle < own.end
-    ]
-    limit = min([limit, *(it.place.near for it in found if it.line in taken and following and it not in row)])
-    found = [it for it in found if it.line not in taken and it.place.near < limit and runs_along(it, margin, panel)]
-    if following:
-        # Between two panels, the widest gap parts the text of one from that of the other.
-        fars = [max(edge, own.far), *(it.place.far for it in found)]
-        gaps = [near - far for near, far in zip([*(it.place.near for it in found), limit], fars, strict=True)]
-        found = found[: gaps.index(max(gaps))]
-    if not found or found[0].place.near - edge > REACH * found[0].line.size + SLACK * own.depth:
-        return []
-    block = found[:1]
-    for place, line in found[1:]:
-        last = block[-1].place
-        is_aligned = min(abs(place.start - last.start), abs(place.middle - last.middle)) < 1.5 * line.size
-        if is_aligned and place.near - last.far < 2.5 * line.size:
-            block.append(Placed(place, line))
-    return [it.line for it in block[:3]]
-
-
-def runs_along(it: Placed, margin: Margin, panel: int) -> bool:
-    """Whether a line runs along the side, or is a level title at the middle of a vertical one."""
-    own = margin.panels[panel]
-    is_central = abs(it.place.middle - own.middle) < 0.05 * own.length
-    return bool(it.line.turn) == margin.is_vertical or (is_central and len(it.line.text) < 20)
-
-
-def common_heading(margin: Margin, taken: set[Line]) -> list[Line]:
-    """The one title that a grid of facets has on this side."""
+def axis_titles(margin: Margin, labels: list[Labels], taken: set[Line]) -> list[list[Line]]:
+    """The title of each panel's axis on this side. A grid of facets may have one for all."""
+    titles = [heading(panel, margin, own, taken) for panel, own in enumerate(labels)]
     start, end = min(panel.start for panel in margin.panels), max(panel.end for panel in margin.panels)
     edge = max(panel.far for panel in margin.panels)
-    return [
+    central = [
         line
         for place, line in margin.lines
         if 0 < place.near - edge < 2 * REACH * line.size
         and abs(place.middle - (start + end) / 2) < 0.06 * (end - start)
         and line not in taken
     ][:1]
+    is_common = len(titles) > 1 and all(title[:1] == central for title in titles if title)
+    return [title or central for title in titles] if is_common else titles
+
+
+def panel_title(panel: int, top: Margin, right: Margin, labels: Labels, taken: set[Line]) -> str:
+    """A grid of facets names its columns along the top, and its rows down the right."""
+    title, last = joined(heading(panel, top, labels, taken)), right.in_line(panel)[-1]
+    strips = [
+        line.text
+        for line in heading(last, right, labels, taken)[:1]
+        if line.turn and line.box[0] - right.panels[last].far < 2 * line.size and len(top.panels) > 1
+    ]
+    if strips and not title:
+        title = joined(heading(top.in_line(panel)[-1], top, labels, taken))
+    return ", ".join(filter(None, [title, *strips]))
+
+
+def heading(panel: int, margin: Margin, labels: Labels, taken: set[Line]) -> list[Line]:
+    """The lines that head one side of a panel, from the nearest outwards."""
+    own = margin.panels[panel]
+    row = [it for it in labels.row if labels.margin is margin and it.line in taken]
+    edge = max([own.far - SLACK * own.depth, *(it.place.far for it in row)])
+    following = [other.near for other in margin.panels if other.near > edge and other.start < own.middle < other.end]
+    limit = min(following, default=edge + own.depth)
+    # A title above a panel may start over its axis' labels.
+    neighbours = [other.end for other in margin.panels if other.end < own.start + SLACK * own.length]
+    start = max([own.start - 0.3 * own.length, *neighbours]) if margin.side == TOP else own.start
+    found = [
+        it
+        for it in margin.lines
+        if edge - 0.6 * it.line.size < it.place.near < limit
+        and start < it.place.middle < own.end
+        and it.line not in taken
+        and is_placed_as_title(it, own, margin)
+    ]
+    if following and margin.side == BOTTOM:
+        # The widest gap parts an axis' title from the title of the panel below.
+        fars = [max(edge, own.far), *(it.place.far for it in found)]
+        gaps = [near - far for near, far in zip([*(it.place.near for it in found), limit], fars, strict=True)]
+        found = found[: gaps.index(max(gaps))]
+    if not found or found[0].place.near - edge > REACH * found[0].line.size + SLACK * own.depth:
+        return []
+    # The label of a point may stick out between a panel and its title.
+    centred = [it for it in found[:2] if abs(it.place.middle - own.middle) < SLACK * own.length]
+    if centred and centred[0].place.near - found[0].place.far < found[0].line.size:
+        found = found[found.index(centred[0]) :]
+    block = found[:1]
+    for it in found[1:]:
+        last = block[-1].place
+        is_aligned = min(abs(it.place.start - last.start), abs(it.place.middle - last.middle)) < 1.5 * it.line.size
+        if is_aligned and it.place.near - last.far < 2.5 * it.line.size:
+            block.append(it)
+    return [it.line for it in block[:3]]
+
+
+def is_placed_as_title(it: Placed, panel: Place, margin: Margin) -> bool:
+    """Titles are centred on their side or flush with an end of it, unlike a legend or the label of a point."""
+    place, slack = it.place, 2 * SLACK * panel.length
+    if bool(it.line.turn) != margin.is_vertical:
+        return abs(place.middle - panel.middle) < slack / 2 and len(it.line.text) < 20
+    is_flush = place.start < panel.start + slack or (margin.side != TOP and abs(place.end - panel.end) < slack)
+    return is_flush or abs(place.middle - panel.middle) < slack
 
 
 def joined(lines: list[Line]) -> str:
