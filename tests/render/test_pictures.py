@@ -228,3 +228,8 @@ def test_a_batch_with_next_to_no_predictions_is_drawn_or_refused(left, design):
         assert f"missing: {600 - left} of 600 rows" in drawn
     except plotsignal.InputError:
         assert design not in (None, "points", "scatter")
+
+
+@pytest.mark.parametrize("n", [10, 12, 13, 24])
+def test_a_few_points_have_room_for_a_box(n):
+    assert choose_null(Plot(X[:n], X[:n] ** 2), Options(), Limits()).locate("other")

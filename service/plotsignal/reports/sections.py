@@ -90,11 +90,8 @@ def among_slices(slices: list[Part], is_signal: bool) -> tuple[Section, Part | N
     found = [part for part in slices if part.answer.signal]
     named = [part for part in found if conditions(part)]
     if len(named) < len(found):
-        said = (
-            f"Throughout, and most in the rows with {named[0].name}."
-            if named and named[0] is found[0]
-            else "Throughout the rows."
-        )
+        most = f", and most in the rows with {found[0].name}" if conditions(found[0]) else " the rows"
+        said = f"Throughout{most}."
         return Section("where", "Where", said, [SEARCHED], cards=cards_of(found if named else [])), None
     if not found:
         said = "No one part of the rows explains it." if is_signal else "No part of the rows stands out."

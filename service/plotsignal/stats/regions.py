@@ -83,7 +83,7 @@ def stretches(x: Floats, found: Terms, words: Sequence[tuple[str, str]], plot: P
 def patches(plot: Plot, ranks: Ranks) -> list[Region]:
     """The rectangles whose counts are furthest from what independence would give them, by the G statistic."""
     n, x, y = len(plot.x), plot.x[ranks.rows], plot.y[plot.y_order]
-    x_edges, y_edges = (cuts(values, CELLS) for values in (x, y))
+    x_edges, y_edges = (cuts(values, min(CELLS, n // 3)) for values in (x, y))
     x_edges, y_edges = (edges[np.diff(edges, append=np.inf) > 1] for edges in (x_edges, y_edges))
     x_edges[0] = y_edges[0] = 0
     columns, rows = x_edges.searchsorted(np.arange(n), "right"), y_edges.searchsorted(ranks.y_ranks, "right")
