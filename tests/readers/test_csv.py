@@ -75,6 +75,7 @@ SAME_POINTS = {
     "numpy": saved_by_numpy(),
     "numpy with a header": saved_by_numpy(header="x,y", delimiter=","),
     "aligned with spaces": "       x        y\n" + lines("{x:>8} {y:>9}"),
+    "decades for names": "country,1850,1860\n" + lines("c{i},{x},{y}"),
     "years for names": "country,2019,2020\n" + lines("c{i},{x},{y}"),
     "cp1252 in another column": ("x,y,city\n" + lines("{x},{y},Zürich")).encode("cp1252"),
     "separators in another column": "note,x,y\n" + lines('"a; b, c|d",{x},{y}'),

@@ -61,6 +61,26 @@ def test_arrays():
     assert plot_of(np.array([[1, 2], [3, 4]])).y.tolist() == [2, 4]
 
 
+def test_a_masked_value_is_missing():
+    plot = plot_of({"x": np.ma.array([1, 2, 3], mask=[0, 1, 0]), "y": [4, 5, 6]})
+    assert (plot.x.tolist(), plot.dropped) == ([1, 3], 1)
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        pd.date_range("1970-01-02 05:30", periods=2, tz="+05:30"),
+        pd.period_range("1970-01-02", periods=2, freq="D"),
+        pd.Categorical(pd.date_range("1970-01-02", periods=2)),
+        pd.date_range("1970-01-02", periods=2).date,
+    ],
+    ids=["offset", "periods", "categories", "objects"],
+)
+def test_dates_of_any_type(days):
+    frame = pd.DataFrame({"when": days, "v": [1, 2]})
+    assert plot_of(frame).x.tolist() == plot_of(frame.set_index("when")).x.tolist() == [86400, 172800]
+
+
 def test_what_is_no_table_is_refused():
     with pytest.raises(InputError, match="table"):
         plot_of(3.5)

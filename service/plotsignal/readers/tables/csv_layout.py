@@ -29,6 +29,7 @@ SEPARATORS = "\t;|,"
 PLAIN_ROWS = 3
 #: The rows of units or descriptions that may stand between the header and the data.
 MAX_UNIT_ROWS = 3
+YEARS = range(1800, 2101)
 COMMENTS = re.compile(rb"(?i)(?:\s*+(?:#(?!n/a)|sep=)[^\n]*+){0,10000}+")
 
 
@@ -204,10 +205,12 @@ def is_numbered_header(rows: list[Row], columns: list[int]) -> bool:
         return [int(cell) for cell in cells if re.fullmatch(r"-?[0-9]{1,18}", cell)]
 
     numbers, below = whole_numbers(rows[0]), [whole_numbers(row) for row in rows[1:]]
-    if len(numbers) < max(2, len(columns)) or any(after != before + 1 for before, after in pairwise(numbers)):
+    if len(numbers) < max(2, len(columns)):
         return False
-    if numbers[0] != 0:
-        return 1900 <= numbers[0] <= 2100 and not any(1900 <= number <= 2100 for row in below for number in row)
+    if numbers != list(range(len(numbers))):
+        are_years = all(before in YEARS and before < after in YEARS for before, after in pairwise(numbers))
+        is_series = len(numbers) > 2 or numbers[1] - numbers[0] in (1, 5, 10)
+        return are_years and is_series and 10 * sum(number in YEARS for row in below for number in row) < len(below)
     whole = [row for row in below if len(row) == len(numbers)]
     if not rows[0].cells[0] or 2 * len(whole) < len(below):
         return True

@@ -58,10 +58,10 @@ class CsvTable(Table):
         #: The same without the empty lines, once they have been looked for.
         self._rows: bytes | None = None
 
-        if len(self._lines) > limits.max_points and count(self._lines, "\n") > 2 * limits.max_points:
-            # Far too many rows are refused before anything is spent on them.
-            self.check_length(count(self._without_empty_lines(), "\n") // 2)
-            self._length = None
+        # Far too many rows are refused before anything is spent on them.
+        too_many = 2 * limits.max_points + csv_totals.MAX_FOOTER_LINES
+        if len(self._lines) > too_many and count(self._lines, "\n") > too_many and self._start_of(too_many):
+            self.check_length(too_many)
 
         skipped = layout.skipped
         if re.search(rb"[A-Za-z]", layout.header) and (
@@ -81,9 +81,7 @@ class CsvTable(Table):
         self._warn("footer_skipped", "below the table", [row.line for row in footer])
 
     def place(self, row: int) -> str:
-        filled = re.compile(rb'\n(?=[ \t\r"%b]*+[^\n])' % re.escape(self._separator)).finditer(self._lines)
-        start = next((line.start() for line in islice(filled, row, None)), 0)
-        line = self._first_line + self._lines.count(b"\n", 0, start)
+        line = self._first_line + self._lines.count(b"\n", 0, self._start_of(row))
         return f"row {row + 1} (line {line})"
 
     def usual_decimal(self) -> DecimalMark | None:
@@ -110,9 +108,10 @@ class CsvTable(Table):
             self.warnings += (Notice("stray_quotes", detail),)
         return lines
 
-    def _without_empty_lines(self) -> bytes:
-        empty = re.compile(rb'\n[ \t\r\n"%b]*(?=\n)' % re.escape(self._separator))
-        return empty.sub(b"", self._lines, self.limits.max_points + 1)
+    def _start_of(self, row: int) -> int:
+        """Where the line break before this row is, or 0 if there are not so many."""
+        filled = re.compile(rb'\n(?=[ \t\r"%b]*+[^\n])' % re.escape(self._separator))
+        return next((line.start() for line in islice(filled.finditer(self._lines), row, None)), 0)
 
     def _skip_subtotals(self, footer: list[Row]) -> list[str]:
         """Where groups have subtotals, that of the last group is in the footer."""
@@ -217,7 +216,8 @@ class CsvTable(Table):
         first = columns[0] if numeric else columns[0].str.strip_chars().replace("", None)
         # Searching for empty lines takes as long as parsing, and there are none unless a value is missing.
         if self._rows is None and first.null_count():
-            self._rows = self._without_empty_lines()
+            empty = re.compile(rb'\n[ \t\r\n"%b]*(?=\n)' % re.escape(self._separator))
+            self._rows = empty.sub(b"", self._lines)
             if len(self._rows) < len(self._lines):
                 columns = self._parse(positions, numeric)
         self.check_length(len(columns[0]))
