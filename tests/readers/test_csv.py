@@ -328,6 +328,14 @@ def test_dates_are_time(read, times, form):
     assert plot.x.tolist() == [time.timestamp() for time in times]
 
 
+def test_a_quarter_is_its_first_day(read):
+    assert read("x,y\n1970Q1,1\n1970 Q2,2\n1970-q3,3\n").x.tolist() == [0, 90 * 86400, 181 * 86400]
+
+
+def test_a_column_without_values_is_named(refusal):
+    assert "no values in 'speed'" in refusal("mass,speed\n1,\n2,\n").detail
+
+
 def test_zones_and_mixed_precision(read):
     plot = read("x,y\n1970-01-02,1\n1970-01-02T02:00+02:00,2\n1970-01-01 23:00:00.5-0100,3\n")
     assert plot.x.tolist() == [86400, 86400, 86400.5]

@@ -81,6 +81,12 @@ def test_dates_of_any_type(days):
     assert plot_of(frame).x.tolist() == plot_of(frame.set_index("when")).x.tolist() == [86400, 172800]
 
 
-def test_what_is_no_table_is_refused():
+def test_an_unused_arrow_union_does_no_harm():
+    union = pa.UnionArray.from_sparse(pa.array([0, 0], "int8"), [pa.array(["a", "b"])])
+    assert plot_of(pa.table({"a": [1, 2], "union": union, "b": [3, 4]})).y.tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("data", [3.5, np.array(3.5), None])
+def test_what_is_no_table_is_refused(data):
     with pytest.raises(InputError, match="table"):
-        plot_of(3.5)
+        plot_of(data)

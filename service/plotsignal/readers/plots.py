@@ -89,8 +89,8 @@ def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
     if "y_pred" in roles and table.type(roles["y_pred"]) in ("text", "boolean"):
         raise Unusable(
             "hard_labels",
-            f"Column {quoted(roles['y_pred'])} holds class labels, which leave no residuals to look at. Send the "
-            "predicted probabilities of one class (predict_proba), with y_true as 1 for that class and 0 for the rest.",
+            f"Column {quoted(roles['y_pred'])} holds class labels or arrays, and not one number a row. Send the "
+            "probabilities of one class (predict_proba(X)[:, 1]), with y_true as 1 for that class and 0 for the rest.",
         )
     readers = {"x": table.axis, "unit": table.labels, "time": partial(read_time, table)}
     columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items() if role != "dates"}

@@ -146,7 +146,9 @@ def by_type(table: Table, taken: Roles, wanted: int) -> list[str]:
         return times + chosen
     if len(chosen) != wanted:
         beside = f" other than {listed(list(taken.values()))}" if taken else ""
-        refuse(table, f"The numeric columns{beside} are {listed(chosen)}")
+        empty = [name for name, found in free if found == "missing"]
+        cause = f", and there are no values in {listed(empty)}" if empty else ""
+        refuse(table, f"The numeric columns{beside} are {listed(chosen)}{cause}")
     return chosen
 
 

@@ -16,11 +16,13 @@ def frame_table(frame: Any, limits: Limits, hints: Hints) -> Table:
         columns = pandas_columns(frame.to_frame(frame.name or "y") if frame.ndim == 1 else frame)
     elif hasattr(frame, "column_names"):
         columns = list(zip(frame.column_names, frame.columns, strict=True))
+    elif hasattr(frame, "__array__") and not hasattr(frame, "columns"):
+        columns = [(getattr(frame, "name", None) or "y", frame)]
     else:
         import polars as pl
 
         frame = frame.collect() if isinstance(frame, pl.LazyFrame) else pl.DataFrame(frame)
-        columns = [(column.name or "y", column) for column in frame]
+        columns = [(column.name, column) for column in frame]
     return ColumnsTable(columns, limits, hints)
 
 

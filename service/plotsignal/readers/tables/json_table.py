@@ -21,6 +21,8 @@ WRAPPERS = ("points", "data", "records", "dataframe_split", "dataframe_records",
 DESCRIPTORS = ("columns", "index", "schema", "index_names", "column_names")
 #: The keys under which a route expects other tables.
 OTHER_TABLES = ("panels", "counts")
+#: The options whose value may be a list of names.
+LIST_OPTIONS = ("include", "group_by")
 #: pandas writes dates as milliseconds since 1970. They are known by their name, and by lying from 1973 to 2100.
 DATE_NAMES = re.compile(r"(?i)|index|date(time)?|day|time|when|ds|timestamp.*|.*_(at|time|date)")
 MILLISECONDS = (1e11, 4.1e12)
@@ -63,7 +65,7 @@ def is_nested(value: object) -> bool:
 def is_column(key: str, value: Any) -> bool:
     if not is_container(value) or (key in OTHER_TABLES and is_nested(value)):
         return False
-    return key != "include" or not all(isinstance(item, str) for item in value)
+    return key not in LIST_OPTIONS or not all(isinstance(item, str) for item in value)
 
 
 def is_series(body: dict[Any, Any]) -> bool:

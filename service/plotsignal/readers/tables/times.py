@@ -14,6 +14,7 @@ PARTS = (
 ISO = re.compile(
     r"\d{4}-\d\d-\d\d((?P<gap>[T ])\d\d:\d\d(?P<seconds>:\d\d(?P<fraction>\.\d+)?)?(?P<zone>Z| UTC|[-+][\d:]+)?)?"
 )
+QUARTERS = {"Q1": "-01", "Q2": "-04", "Q3": "-07", "Q4": "-10"}
 #: Spellings with one reading, once their punctuation has become hyphens.
 CLEAR = ("%Y-%m-%d", "%d-%B-%Y", "%B-%d-%Y")
 
@@ -50,7 +51,8 @@ def iso_seconds(text: pl.Series) -> pl.Series | None:
 def days(dates: pl.Series, refuse_ambiguous: Callable[[int], NoReturn]) -> pl.Series:
     """Days since 1970. The whole column decides between day first and month first."""
     dashed = (
-        dates.str.replace_all(r"[-/., ]+", "-")
+        dates.str.replace_many(QUARTERS, ascii_case_insensitive=True)
+        .str.replace_all(r"[-/., ]+", "-")
         .str.replace(r"^(\d{4}-\d\d)$", "${1}-01")
         .str.replace(r"^(\d\d?-\w+)-([0-6]\d)$", "${1}-20${2}")
         .str.replace(r"^(\d\d?-\w+)-([7-9]\d)$", "${1}-19${2}")

@@ -20,7 +20,7 @@ _NUMERIC = {float, int, type(None), np.float64, np.float32, np.int64}
 
 def is_array(value: object) -> bool:
     """Whether this is an array of numpy or of a library like it, or a sequence that JSON would write as an array."""
-    return isinstance(value, tuple | range) or (hasattr(value, "__array__") and not np.isscalar(value))
+    return isinstance(value, tuple | range) or (hasattr(value, "__array__") and getattr(value, "ndim", 1) > 0)
 
 
 def is_container(value: object) -> bool:
@@ -78,8 +78,11 @@ def to_values(column: Any) -> "list[Any] | Stored":
 def array_values(column: Any) -> "list[Any] | Stored":
     dtype = getattr(column, "type", None) if hasattr(column, "to_pylist") else getattr(column, "dtype", None)
     column = column.detach().cpu() if hasattr(column, "detach") else column
-    # Asked for this type, pandas gives times that have a zone in UTC, and not as objects.
-    array = np.asarray(column, "datetime64[us]" if getattr(dtype, "kind", None) == "M" else None)
+    try:
+        # Asked for this type, pandas gives times that have a zone in UTC, and not as objects.
+        array = np.asarray(column, "datetime64[us]" if getattr(dtype, "kind", None) == "M" else None)
+    except NotImplementedError:  # Arrow's unions, for one.
+        return column.to_pylist()
     array = array[:, 0] if array.shape[1:] == (1,) else array
     kind = array.dtype.kind if array.ndim == 1 else "O"
     if kind == "f" or (kind in "iu" and (np.abs(array) < EXACT_INTEGERS).all()):
