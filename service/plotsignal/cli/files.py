@@ -54,7 +54,7 @@ def add_options(parser: argparse.ArgumentParser, schema: type[BatchOptions]) -> 
             )
 
 
-def given_options(arguments: argparse.Namespace, schema: type[BatchOptions]) -> dict[str, str]:
+def given_options(arguments: argparse.Namespace, schema: type[BatchOptions]) -> dict[str, Any]:
     flags = {name: value for name in schema.model_fields if (value := getattr(arguments, name, None)) is not None}
     if "include" in flags:
         flags["include"] = ",".join(flags["include"])
@@ -96,7 +96,7 @@ def main(argv: Sequence[str], settings: Settings) -> int:
     return status
 
 
-def judge_file(name: str, flags: Any, reference: Document | None, classifier: Classifier) -> Outcome:
+def judge_file(name: str, flags: dict[str, Any], reference: Document | None, classifier: Classifier) -> Outcome:
     try:
         return classifier.classify_any(source(name), reference=reference, **flags)
     except InputError as error:
