@@ -14,8 +14,8 @@ sorting
 plot settings
 options stats
 scagnostics
-monitoring networks residuals simulation
-readers
+monitoring networks residuals
+readers simulation
 nulls
 result
 render

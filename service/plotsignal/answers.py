@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from plotsignal.errors import InputError
-from plotsignal.plot import Direction, Judge, Kind, Notice, Pattern
+from plotsignal.plot import Direction, FamilyName, Judge, Kind, LinkName, Notice, Pattern
 from plotsignal.render.options import MEDIA_TYPES, Design, Format
 from plotsignal.result import Result
 from plotsignal.settings import Limits
@@ -48,6 +48,8 @@ class Input(BaseModel):
     source: Literal["points", "image"]
     kind: Kind
     judge: Judge | None = Field(description="What the residuals were judged by; null where none were judged.")
+    family: FamilyName | None = Field(None, description="The model's family, as declared or recognised.")
+    link: LinkName | None = Field(None, description="The model's link, as declared or recognised.")
     n: int = Field(description="The rows that were judged.")
     dropped: int = Field(description="Rows left out for a missing or infinite value.")
     columns: dict[str, str] = Field(description="From each role to the column that filled it.")
@@ -95,7 +97,7 @@ class Outlier(BaseModel):
     row: int | None = Field(description="Counted from 1, below the header. Null for an image.")
     x: float | str
     y: float
-    t: float = Field(description="The externally studentised residual.")
+    t: float = Field(description="The externally studentised residual; outside least squares, a robust z.")
     p_adjusted: float = Field(description="Its p-value, times the number of points.")
 
 
@@ -112,6 +114,8 @@ class Diagnostics(BaseModel):
     breusch_pagan: Test | None
     normality: Test | None
     lack_of_fit: Test | None = Field(description="Where values of x repeat.")
+    dispersion: Test | None = extra("For counts of a known family: Pearson's mean square, with a score test.")
+    zeros: Test | None = extra("For counts of a known family: the zeros over those expected, with a score test.")
     outliers: list[Outlier] = Field(description="The ten worst, at most.")
     outlier_count: int
     box_cox: BoxCox | None = Field(description="Where the response is known and positive.")

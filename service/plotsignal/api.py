@@ -33,12 +33,14 @@ from plotsignal.lineups.schemas import (
     JuryVerdict,
     Lineup,
     LineupOptions,
+    LineupRequest,
     Power,
     PowerRequest,
 )
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options, Schema, parse_options
 from plotsignal.readers.documents import Document, frame_document, json_document, open_table, read_document
+from plotsignal.readers.fitted_models import is_fitted_model, model_table
 from plotsignal.readers.plots import read_plot
 from plotsignal.render.options import Format, PictureOptions, as_sample
 from plotsignal.reports.schemas import Report, ReportOptions
@@ -130,9 +132,13 @@ class Classifier:
     def lineup(self, data: Data, options: LineupOptions, /) -> Lineup | Picture: ...
     def lineup(self, data: Data, options: LineupOptions | None = None, /, **keywords: Any) -> Lineup | Picture:
         """Hide a plot among null plots. With `format="png"` or `"svg"`, draw them."""
-        document, options = self.read(LineupOptions, data, options, keywords)
-        plot = reading.read_grouped(document, options, options.group, self.settings, self.models)
-        hidden = build.hide(plot, options, self.settings)
+        document, options = self.read(LineupRequest, data, options, keywords)
+        if reading.has_panels(document, tables := getattr(options, "panels", None), options, self.settings):
+            panels = reading.read_panels(document, tables, options, self.settings, self.models)
+            hidden = build.as_given(panels, options, self.settings)
+        else:
+            plot = reading.read_grouped(document, options, options.group, self.settings, self.models)
+            hidden = build.hide(plot, options, self.settings)
         if options.format == "json":
             return build.as_answer(hidden, self.settings)
         from plotsignal.render.lineup import draw_lineup
@@ -177,8 +183,12 @@ class Classifier:
         """The data with its `reference`, and the options of the keywords together with any that the data holds."""
         document = self.document(data)
         given = {name: value for name, value in keywords.items() if value is not None}
+        if is_fitted_model(data):
+            # What the caller says of a model outranks what it says of itself.
+            document = replace(document, fields={k: v for k, v in document.fields.items() if k not in given})
         if "reference" in given:
-            document = document.with_reference(self.document(given.pop("reference")))
+            before = self.document(reference := given.pop("reference"))
+            document = document.with_reference(replace(before, fields={}) if is_fitted_model(reference) else before)
         if options is not None and not given:
             return document, options
         checked = {} if options is None else options.model_dump(exclude_unset=True)
@@ -187,6 +197,9 @@ class Classifier:
     def document(self, data: Data) -> Document:
         if isinstance(data, Document):
             return data
+        if is_fitted_model(data):
+            columns, declared = model_table(data)
+            return replace(frame_document(columns, self.settings), fields=declared)
         if isinstance(data, BaseModel):
             return json_document(data.model_dump(), self.settings)
         if isinstance(data, str | os.PathLike):

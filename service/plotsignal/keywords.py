@@ -62,6 +62,8 @@ class LineupKeywords(Keywords, total=False):
     seed: int
     rorschach: bool
     group: str
+    panel: str
+    position: int
     design: Design
 
 

@@ -94,7 +94,7 @@ def evidence_against(
     effect = at_least_as_seen(finding.effect, p_value)
     # The networks were trained near the edge of detection. Far beyond it, the effect orders plots better.
     score = finding.neg_log_p if p_value > LEAST_P else -math.log(LEAST_P) + effect.excess / 2
-    warnings = null.row_warnings()
+    warnings = null.row_warnings() + null.outlier_warnings()
     if finding.least_p > options.alpha / family_size:
         detail = f"So few units cannot give a p-value under {finding.least_p:.2g}, whatever they show. Send more."
         warnings += (Notice("too_few_units", detail),)
@@ -120,9 +120,8 @@ def at_least_as_seen(effect: Effect, p_value: float) -> Effect:
 
     The network sees patterns that no grid describes well.
     """
-    neg_log_p = -math.log(p_value)
-    excess = 2 * neg_log_p - math.log1p(math.pi * neg_log_p) - 1
-    return Effect(excess, 1, effect.n) if excess > max(effect.excess, 0) else effect
+    seen = Effect.of_test(-math.log(p_value), effect.n)
+    return seen if seen.excess > max(effect.excess, 0) else effect
 
 
 def chance_of_reaching(effect: Effect, min_effect: float) -> float:

@@ -19,9 +19,10 @@ from plotsignal.diagnostics.report import diagnose
 from plotsignal.networks.forest import forest_signal
 from plotsignal.networks.shape import classify_shape
 from plotsignal.networks.store import ModelStore
+from plotsignal.nulls.base import Null
 from plotsignal.nulls.choose import check_plot, choose_null
 from plotsignal.options import Options
-from plotsignal.plot import Judge, Plot
+from plotsignal.plot import Plot
 from plotsignal.result import Result, evidence_against
 from plotsignal.settings import Limits
 from plotsignal.stats.scaling import is_constant
@@ -45,7 +46,11 @@ def make_answer(result: Result, models: ModelStore) -> Answer:
 
 def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
     plot, evidence, include = result.given, result.evidence, result.null.options.include
-    features = features_of(plot)
+    # An image's points stay in its pixels.
+    judged = plot if plot.source == "image" else result.null.plot
+    if (features := features_of(judged)) is None:
+        # The last bits that the verdict took for ties can still be measured.
+        judged, features = plot, features_of(plot)
     fields: dict[str, Any] = {
         "verdict": "signal" if result.signal else "null",
         "signal": result.signal,
@@ -55,7 +60,7 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
         "effect_size": evidence.effect_size,
         "pattern": result.pattern,
         "features": features,
-        "input": describe(plot, result.null.judge),
+        "input": describe(plot, result.null),
         "model": ModelUsed(version=models["verdict"].manifest.version, device=models.device),
         "warnings": result.warnings,
     }
@@ -66,13 +71,13 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
         if onset := result.null.onset(result.pattern):
             fields["onset"] = Onset(**onset.written(plot.time_type))
     if "points" in include:
-        fields["points"] = Points(x=plot.x.tolist(), y=(-plot.y if plot.source == "image" else plot.y).tolist())
+        fields["points"] = Points(x=judged.x.tolist(), y=(-plot.y if plot.source == "image" else judged.y).tolist())
     # Against constant predictions there is no picture, so neither a shape nor features for the forest.
     if "shape" in include and features:
-        label, probabilities = classify_shape(plot, models)
+        label, probabilities = classify_shape(judged, models)
         fields["shape"] = Shape(label=label, probabilities=probabilities)
     if "forest" in include and features:
-        fields["forest"] = either_way(forest_signal(plot, models))
+        fields["forest"] = either_way(forest_signal(judged, models))
     if "diagnostics" in include and (features or not plot.reference):
         fields["diagnostics"] = diagnose(result)
     return fields
@@ -93,7 +98,9 @@ def either_way(signal: float) -> Probabilities:
     return Probabilities(signal=signal, null=1 - signal)
 
 
-def describe(plot: Plot, judge: Judge | None = None) -> Input:
+def describe(plot: Plot, null: Null | None = None) -> Input:
+    judge, family, link = (null.judge, null.claim.family, null.claim.link) if null else (None, None, None)
+    counts = {"n": len(plot.x), "dropped": plot.dropped}
     return Input(
-        source=plot.source, kind=plot.kind, judge=judge, n=len(plot.x), dropped=plot.dropped, columns=plot.columns
+        source=plot.source, kind=plot.kind, judge=judge, family=family, link=link, columns=plot.columns, **counts
     )

@@ -65,4 +65,4 @@ def test_one_lineup_gives_the_binomial_interval_and_a_warning(client):
 def test_rows_of_single_viewers_add_up(client):
     rows = "Design;Lineup;Evaluations;Detections\n" + "dots;0;1;1\ndots;0;1;0\n\ndots;1;2;2\n"
     assert client.post("/v1/lineup/power", data=rows).json == power(client, 2, dots=[1, 2])
-    assert "row 5" in client.post("/v1/lineup/power", data=rows + "dots;1;2;3\n").json["detail"]
+    assert "row 4" in client.post("/v1/lineup/power", data=rows + "dots;1;2;3\n").json["detail"]

@@ -24,15 +24,10 @@ def test_ranks_respect_the_values_and_ignore_row_order(rng, levels):
 
 def test_broken_ties_are_a_uniform_permutation(rng):
     places = np.zeros((12, 12))
-    for draw in range(3000):
+    for _ in range(3000):
         x, y = rng.integers(3, size=(2, 12)) * 1.0
-        places[np.arange(12), rank(Plot(x, y), draw).y_ranks] += 1
+        places[np.arange(12), rank(Plot(x, y)).y_ranks] += 1
     assert stats.chi2_contingency(places).pvalue > 0.001
-
-
-def test_the_chance_of_a_table_is_hypergeometric():
-    x, y = np.repeat([[0.0, 0, 1, 1], [0, 1, 0, 1]], [5, 3, 2, 6], axis=1)
-    assert rank(Plot(x, y)).log_chance == pytest.approx(math.log(stats.hypergeom.pmf(5, 16, 8, 7)))
 
 
 def test_the_picture_has_no_margins_and_mirrors_with_the_plot(rng):

@@ -63,8 +63,10 @@ def test_an_overconfident_classifier_is_signal(verdict, rng):
         (lambda rng: rng.integers(2, 11, 300) / 2, "mean"),
         (lambda rng: rng.integers(-2, 3, 300), "mean"),
         (lambda rng: rng.negative_binomial(1, 0.1, 300), "mean"),
-        (lambda rng: rng.poisson(60, 300), "distribution"),
-        (lambda rng: rng.random(300), "distribution"),
+        (lambda rng: rng.poisson(60, 300), "mean"),
+        (lambda rng: rng.normal(9000, 900, 300).round(), "distribution"),
+        (lambda rng: rng.random(300), "mean"),
+        (lambda rng: rng.uniform(0.2, 0.7, 300), "distribution"),
         (lambda rng: rng.integers(1, 50, 300) / 10, "distribution"),
     ],
 )

@@ -52,7 +52,7 @@ def test_the_whole_table_decides_the_judge(by_id):
     shop = np.repeat(["quiet", "usual", "busy"], [30, 300, 30])
     rate = rng.uniform(0.5, 1.5, len(shop)) * np.repeat([0.01, 3, 100], [30, 300, 30])
     counts = pd.DataFrame({"shop": shop, "y_pred": rate, "y_true": rng.poisson(rate) * (shop != "quiet")})
-    amounts = counts.assign(y_true=counts.y_true * 1.2345)
+    amounts = counts.assign(y_true=counts.y_true + rng.standard_normal(len(shop)))
     for table, judge in ((counts, "mean"), (amounts, "distribution")):
         assert [result["input"]["judge"] for result in by_id(table, group_by="shop").values()] == [judge] * 3
 

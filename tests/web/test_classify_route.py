@@ -38,7 +38,7 @@ def test_the_answer(client, models):
     assert 0 < answer["p_value"] < 1e-3
     assert answer["features"]["correlation"] == pytest.approx(np.corrcoef(X, CURVE)[0, 1])
     assert answer["input"] == {
-        **{"source": "points", "kind": "scatter", "judge": None},
+        **{"source": "points", "kind": "scatter", "judge": None, "family": None, "link": None},
         **{"n": 300, "dropped": 1, "columns": {"x": "x", "y": "y"}},
     }
     assert answer["model"] == {"version": models["verdict"].manifest.version, "device": "cpu"}

@@ -1,6 +1,7 @@
-"""One sentence on what to try next. It follows the verdict, and takes the details from the classical tests."""
+"""One sentence on what to try next. It follows the verdict and the model, with details from the classical tests."""
 
 from plotsignal.answers import BoxCox, Outlier
+from plotsignal.nulls.family import FromFamily
 from plotsignal.result import Result
 
 POWERS = {-1.0: "the reciprocal", 0.0: "the logarithm", 0.5: "the square root", 2.0: "the square"}
@@ -14,6 +15,22 @@ FOR_RESIDUALS = {
     "clusters": "The residuals fall into clusters: look for a grouping variable that the model lacks",
     "bias": "The residuals sit off zero as a whole: refit the intercept, and check for a shift in the data",
     "other": "The residuals change shape along x: plot them against each predictor to find the cause",
+    "dispersion": "The response does not vary as much as the model says, or varies more: free its dispersion",
+    "zeros": "The model expects another number of zeros: try a zero-inflated or a hurdle model",
+    "outliers": "Some residuals lie far from all the others: check those rows",
+}
+#: For a model that already lets its variance change.
+WRONG_VARIANCE = (
+    "The spread does not follow the variance that the model assumes: model it, or use robust standard errors"
+)
+#: By family: for too much spread, and for too little.
+FOR_DISPERSION = {
+    "poisson": ("a negative binomial or quasi-Poisson model", "a quasi-Poisson or Conway-Maxwell-Poisson model"),
+    "binomial": ("a beta-binomial or quasi-binomial model", "a quasi-binomial model"),
+    "negative_binomial": (
+        "estimating its dispersion, or a random effect",
+        "estimating its dispersion, or a Poisson model",
+    ),
 }
 FOR_POINTS = {
     "linear": "y follows x in a line: fit it, and check its residuals",
@@ -26,26 +43,53 @@ FOR_POINTS = {
 
 
 def advise(result: Result, outliers: list[Outlier], box_cox: BoxCox | None) -> str:
-    plot = result.given
-    is_gross = plot.kind == "residual" and len(outliers) == 1 and abs(outliers[0].t) > GROSS_T
-    if outliers and (is_gross or not result.signal):
-        worst = outliers[0]
-        place = f"row {worst.row}" if worst.row else f"the point at ({worst.x:.0f}, {worst.y:.0f})"
-        if result.signal:
-            return f"Check {place} first: it lies so far off that it may be the cause."
-        return f"No structure stands out, but check the outlying values, starting with {place}."
-    if not result.signal:
-        if result.null.judge in ("mean", "quantile"):
-            return f"The {result.null.judge} shows no structure; judge=distribution would look at the spread too."
-        return "No structure stands out, so there is nothing to change on this evidence."
+    is_against_response = any(notice.code == "against_response" for notice in result.null.warnings)
+    preface = "Residuals always rise with the response, so draw them against the predictions. " * is_against_response
+    return preface + (
+        on_outliers(result, outliers) or (on_signal(result, box_cox) if result.signal else on_null(result))
+    )
+
+
+def on_outliers(result: Result, outliers: list[Outlier]) -> str | None:
+    is_gross = result.given.kind == "residual" and len(outliers) == 1 and abs(outliers[0].t) > GROSS_T
+    if not outliers or (result.signal and not is_gross and result.pattern != "outliers"):
+        return None
+    worst = outliers[0]
+    place = f"row {worst.row}" if worst.row else f"the point at ({worst.x:.0f}, {worst.y:.0f})"
+    if result.signal:
+        return f"Check {place} first: it lies so far off that it may be the cause."
+    return f"No structure stands out, but check the outlying values, starting with {place}."
+
+
+def on_null(result: Result) -> str:
+    null = result.null
+    if null.claim.about == "exact":
+        return "The fit is exact: check that the response is not among the model's inputs."
+    if null.judge in ("mean", "quantile") and null.options.judge != "auto":
+        return f"The {null.judge} shows no structure; judge=distribution would look at the spread too."
+    if null.claim.about == "mean" and null.response == "lattice" and null.claim.family in (None, "poisson"):
+        return "The mean shows no structure; a family, such as family=poisson, would have the spread judged too."
+    return "No structure stands out, so there is nothing to change on this evidence."
+
+
+def on_signal(result: Result, box_cox: BoxCox | None) -> str:
+    plot, null, pattern = result.given, result.null, result.pattern
     if plot.reference:
         return "The residuals have changed since the reference: find what changed in the inputs, then retrain."
-    if plot.x_type == "group" and result.pattern == "clusters":
+    if plot.x_type == "group" and pattern == "clusters":
         return "The groups sit at different levels: add the group to the model."
-    if plot.x_type == "time" and result.pattern in ("linear", "nonlinear", "clusters"):
+    if plot.x_type == "time" and pattern in ("linear", "nonlinear", "clusters"):
         return "The level moves over time: add a trend or a season to the model, or retrain on recent data."
-    sentence = (FOR_RESIDUALS if plot.kind == "residual" else FOR_POINTS)[result.pattern]
-    if box_cox and result.pattern in ("nonlinear", "heteroskedastic", "non_normal"):
+    if pattern == "dispersion" and isinstance(null, FromFamily):
+        return f"{result.headline}: try {FOR_DISPERSION[null.claim.family or ''][null.dispersion < 1]}."
+    if pattern == "heteroskedastic" and (null.claim.is_weighted or null.claim.about not in ("noise", "spread")):
+        return f"{WRONG_VARIANCE}."
+    sentence = (FOR_RESIDUALS if plot.kind == "residual" else FOR_POINTS)[pattern]
+    if pattern == "heteroskedastic" and null.response == "lattice":
+        return f"{sentence}, or fit a Poisson or negative binomial model if the response counts something."
+    if pattern == "nonlinear" and null.claim.family not in (None, "gaussian"):
+        return f"{sentence}, or try another link."
+    if box_cox and pattern in ("nonlinear", "heteroskedastic", "non_normal"):
         low, high = box_cox.interval
         if not low - 0.1 <= 1 <= high + 0.1 and abs(box_cox.power) < 2:
             nearest = min(POWERS, key=lambda power: abs(power - box_cox.power))

@@ -1,6 +1,5 @@
 """Hides a plot among its nulls."""
 
-import zlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +7,17 @@ import numpy as np
 from plotsignal import cost
 from plotsignal.errors import TooLarge, Unusable
 from plotsignal.lineups.schemas import Lineup, LineupOptions, Panel
+from plotsignal.lineups.seeds import digest_of
 from plotsignal.nulls.base import Null
-from plotsignal.nulls.choose import choose_null
+from plotsignal.nulls.choose import check_plot, choose_null
+from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.render.options import as_sample
+from plotsignal.residuals.claims import Claim
 from plotsignal.settings import Limits
 from plotsignal.simulation.distributions import expected_sample
 from plotsignal.simulation.errors import Method
+from plotsignal.wording import listed
 
 
 @dataclass(frozen=True)
@@ -29,15 +32,14 @@ class Hidden:
 
 def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     check_total(options.size * plot.size, limits)
+    if options.position:
+        raise Unusable("conflicting_options", "position is for panels of your own. Here the seed decides it.")
     null = choose_null(plot, options, limits)
-    if (
-        options.design == "qq"
-        and plot.kind != "qq"
-        and not plot.groups
-        and options.null_method not in ("rotate", "parametric")
-    ):
+    is_drawn = options.null_method in ("rotate", "parametric")
+    if options.design == "qq" and plot.kind != "qq" and not plot.groups and not is_drawn:
         # Shuffled values would all have the same Q-Q plot.
-        null = choose_null(as_sample(plot), options.model_copy(update={"judge": "auto", "tau": 0.5}), limits)
+        plot = as_sample(plot)
+        null = choose_null(plot, Options(), limits)
     method, distribution = choose_method(null, options), options.distribution or "normal"
     data = in_order(null.plot)
     if data.kind == "qq" and distribution != "normal":
@@ -45,25 +47,38 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     null = replace(null, plot=data)
     sample = null.simulate(method, distribution)
 
-    # The data are part of the stream, or viewers of a study that keeps one seed would learn where to look.
-    hashed = within_reference(data)
-    digest = zlib.crc32(hashed.y.tobytes(), zlib.crc32(hashed.x.tobytes()))
+    if plot.kind == "qq" and distribution != "normal":
+        plot = replace(plot := in_order(plot), x=expected_sample(plot.y, distribution))
+    digest = digest_of(data if plot.source == "image" else plot, options)
     seed = digest if options.seed is None else options.seed
     rng = np.random.default_rng([seed, digest])
     position = int(rng.integers(options.size)) + 1
-    panels = [in_order(sample(rng)) for _ in range(options.size)]
+    # No simulation is spent on the data's place.
+    spared = method == "simulations" and not options.rorschach
+    panels = [in_order(sample(rng)) for _ in range(options.size - spared)]
     if not options.rorschach:
-        panels[position - 1] = data
+        panels[position - 1 : position - spared] = [data]
     return Hidden(panels, None if options.rorschach else position, seed, method, null)
 
 
-def within_reference(plot: Plot) -> Plot:
-    """The points that a saved seed's position has always been hashed from."""
-    if (reference := plot.reference) is None:
-        return plot
-    is_inside = (plot.x >= reference.x.min()) & (plot.x <= reference.x.max())
-    inside = np.flatnonzero(np.isin(plot.x, reference.x) if plot.x_type == "group" else is_inside)
-    return plot.take(inside) if len(inside) else plot
+def as_given(panels: list[Plot], options: LineupOptions, limits: Limits) -> Hidden:
+    """The caller's own panels, in their order."""
+    if asked := {"size", "null_method", "distribution", "rorschach"} & options.model_fields_set:
+        given = {name for name in asked if getattr(options, name) not in (len(panels), "simulations", None, False)}
+        if given and not (given == {"size"} and options.size == LineupOptions.model_fields["size"].default):
+            raise Unusable("conflicting_options", f"The panels are made already. Leave out {listed(sorted(given))}.")
+    if options.position and options.position > len(panels):
+        raise Unusable("invalid_option", f"position={options.position}, but there are only {len(panels)} panels.")
+    for number, panel in enumerate(panels, 1):
+        check_plot(panel, limits.min_points, f"Panel {number}")
+        if (panel.kind, panel.x_type, panel.labels) != (panels[0].kind, panels[0].x_type, panels[0].labels):
+            raise Unusable(
+                "unlike_panels", f"Panel {number} has other columns or groups than panel 1. Make them alike."
+            )
+    # They are drawn as they came, so the null has only to say what they are.
+    null = replace(choose_null(panels[0], options, limits), plot=panels[0], claim=Claim())
+    null = replace(null, judge=None if options.judge == "auto" else options.judge)
+    return Hidden([in_order(panel) for panel in panels], options.position, options.seed or 0, "simulations", null)
 
 
 def choose_method(null: Null, options: LineupOptions) -> Method:
@@ -112,18 +127,29 @@ def as_answer(hidden: Hidden, limits: Limits) -> Lineup:
             f"Labels of up to {longest:,} characters, repeated in every panel, could make an answer of over "
             f"{limits.max_body_bytes:,} bytes. Shorten them, or ask for a picture.",
         )
+    # What the answer says beside its panels is what /v1/lineup/evaluate needs to judge them as the data were judged.
+    claim, judge = null.claim, null.judge
+    has_family = claim.about == "family" and null.plot.is_against_fitted
+    if claim.about == "family" and not has_family:
+        judge = "mean"
+    elif claim.about in ("spread", "simulations") and null.options.judge == "auto":
+        judge = None
+    sizes = ("trials" if claim.family == "binomial" else "weights") if has_family else None
     return Lineup(
-        panels=[as_panel(panel) for panel in hidden.panels],
+        panels=[as_panel(panel, sizes) for panel in hidden.panels],
         position=hidden.position,
         seed=hidden.seed,
         null_method=hidden.method,
         kind=null.plot.kind,
-        judge=null.judge,
-        tau=null.options.tau if null.judge == "quantile" else None,
+        judge=judge,
+        tau=null.options.tau if judge == "quantile" else None,
+        family=claim.family if has_family else None,
+        link=claim.link if has_family else None,
     )
 
 
-def as_panel(plot: Plot) -> Panel:
+def as_panel(plot: Plot, sizes: str | None = None) -> Panel:
+    """`sizes` is the field that takes the weights."""
     x = plot.x.tolist()
     if plot.x_type == "group":
         x = [plot.labels[int(index)] for index in x]
@@ -135,4 +161,6 @@ def as_panel(plot: Plot) -> Panel:
         y=plot.y.tolist(),
         group=plot.groups and [plot.groups.labels[code] for code in plot.groups.codes.tolist()],
         reference=plot.reference and as_panel(plot.reference),
+        trials=plot.weights.tolist() if sizes == "trials" and plot.weights is not None else None,
+        weights=plot.weights.tolist() if sizes == "weights" and plot.weights is not None else None,
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from plotsignal.errors import InputError, TooLarge, Unusable
 from plotsignal.lineups.build import check_total
-from plotsignal.lineups.schemas import MOST_PANELS, EvaluateOptions
+from plotsignal.lineups.schemas import MOST_PANELS, EvaluateOptions, LineupOptions
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
 from plotsignal.plot import Groups, Plot
@@ -18,6 +18,8 @@ from plotsignal.wording import listed
 
 #: nullabor's name first.
 PANEL_COLUMNS = (".sample", "panel")
+
+PanelOptions = EvaluateOptions | LineupOptions
 
 
 def read_grouped(document: Document, options: Options, group: str | None, limits: Limits, models: ModelStore) -> Plot:
@@ -45,8 +47,18 @@ def grouped_plot(columns: dict[str, Column], options: Options) -> Plot:
     return replace(plot, groups=Groups(codes, labels))
 
 
+def has_panels(document: Document, tables: object, options: LineupOptions, limits: Limits) -> bool:
+    """Whether the caller has sent panels, and not one plot."""
+    if tables is not None or options.panel or (isinstance(document.content, dict) and "panels" in document.content):
+        return True
+    if document.format == "image" or document.content is None:
+        return False
+    taken = {options.group, options.unit, options.x, options.y}
+    return bool(set(open_table(document, options, limits).find(*PANEL_COLUMNS)) - taken)
+
+
 def read_panels(
-    document: Document, tables: object, options: EvaluateOptions, limits: Limits, models: ModelStore
+    document: Document, tables: object, options: PanelOptions, limits: Limits, models: ModelStore
 ) -> list[Plot]:
     """From the list `tables`, or else from an image or from one table with a column that names the panels."""
     if isinstance(document.content, dict) and "panels" in document.content:
@@ -68,7 +80,7 @@ def read_panels(
 
 
 def read_listed(
-    tables: object, reference: Document | None, options: EvaluateOptions, limits: Limits, models: ModelStore
+    tables: object, reference: Document | None, options: PanelOptions, limits: Limits, models: ModelStore
 ) -> list[Plot]:
     if not isinstance(tables, list):
         raise Unusable("invalid_table", """'panels' must be an array of tables: [{"x": [...], "y": [...]}, ...].""")
@@ -95,7 +107,7 @@ def read_listed(
     return panels
 
 
-def read_stacked(document: Document, options: EvaluateOptions, limits: Limits, models: ModelStore) -> list[Plot]:
+def read_stacked(document: Document, options: PanelOptions, limits: Limits, models: ModelStore) -> list[Plot]:
     table = open_table(document, options, limits)
     if not (name := options.panel or next(iter(table.find(*PANEL_COLUMNS)), None)):
         raise Unusable(

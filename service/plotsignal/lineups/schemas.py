@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from plotsignal.answers import Answer, Points, Refusal, extra
 from plotsignal.options import DecimalMark, Options
-from plotsignal.plot import Judge, Kind, Notice
+from plotsignal.plot import FamilyName, Judge, Kind, LinkName, Notice
 from plotsignal.render.options import Design
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method
@@ -26,8 +26,16 @@ class LineupOptions(Options):
     )
     rorschach: bool = Field(default=False, description="Leave the data out, to learn what nulls look like.")
     group: str | None = Field(default=None, description="A column that colours the points, and that the nulls permute.")
+    panel: str | None = Field(default=None, description="The column that tells panels of your own apart.")
+    position: int | None = Field(default=None, ge=1, description="With panels of your own: the data's, from 1.")
     design: Design | None = Field(default=None, description="How a picture draws each panel.")
     format: Literal["json", "png", "svg"] = Field(default="json", description="The panels' points, or their picture.")
+
+
+class LineupRequest(LineupOptions):
+    """With a caller's own panels, which the table readers take."""
+
+    panels: Any = None
 
 
 class EvaluateOptions(Options):
@@ -48,6 +56,8 @@ class Panel(BaseModel):
     x: list[float] | list[str]
     y: list[float]
     group: list[str] | None = extra("With `group`: each point's label.")
+    trials: list[float] | None = extra("For a binomial model: each point's trials.")
+    weights: list[float] | None = extra("For another family: each point's weight.")
     reference: "Panel | None" = extra("With a reference: the rows that serve as this panel's.")
 
 
@@ -61,6 +71,8 @@ class Lineup(BaseModel):
     kind: Kind
     judge: Judge | None = extra("For residuals: what is null in the other panels.")
     tau: float | None = extra("With `judge=quantile`.")
+    family: FamilyName | None = extra("The family that the other panels' responses were drawn from.")
+    link: LinkName | None = extra("With `family`.")
 
 
 class Panels(BaseModel):

@@ -30,7 +30,7 @@ def pool(x: Floats, y: Floats, reference_rows: int, are_groups: bool) -> Pooled:
     x_order = np.argsort(x)
     strata = np.empty(len(x))
     strata[x_order] = cut_strata(x[x_order], x_order >= reference_rows, are_groups)
-    ranks = Ranks(*break_ties(strata, y, x_order, reference_first(y, np.argsort(y), reference_rows), 0))
+    ranks = Ranks(*break_ties(strata, y, x_order, reference_first(y, np.argsort(y), reference_rows)))
     rows = ranks.rows
     return Pooled(x[rows], y[rows], rows >= reference_rows, strata[rows].astype(np.int64), ranks)
 

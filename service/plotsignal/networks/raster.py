@@ -50,5 +50,5 @@ def margin(ascending: Floats, shares: Floats) -> Singles:
     return values
 
 
-def log_size(n: int) -> Singles:
+def log_size(n: float) -> Singles:
     return np.array(math.log(n), np.float32)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from plotsignal.arrays import Floats, Ints
 from plotsignal.errors import beyond_floats
 from plotsignal.monitoring.loss import Loss, loss_of
@@ -15,15 +17,18 @@ from plotsignal.networks.profile import profile_scores
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
 from plotsignal.plot import Direction, Judge, Notice, Pattern, Plot, Response
+from plotsignal.residuals.claims import Claim
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
 from plotsignal.stats import groups
-from plotsignal.stats.dependent_rows import dependence_warnings
+from plotsignal.stats.dependent_rows import repetition_warnings
 from plotsignal.stats.effect import Effect
-from plotsignal.stats.p_values import neg_log_p_of_z
+from plotsignal.stats.outliers import Outliers, find_outliers
+from plotsignal.stats.p_values import CERTAIN, neg_log_p_of_z, sidak
 from plotsignal.stats.profiles import Terms, describe
 from plotsignal.stats.ranks import Ranks, rank
 from plotsignal.stats.regions import Region
+from plotsignal.stats.serial import Inflation
 
 
 class Cause(NamedTuple):
@@ -75,6 +80,10 @@ class Null(ABC):
     response: Response = "continuous"
     #: What the caller should know about how the plot was prepared.
     warnings: tuple[Notice, ...] = ()
+    #: What the model claims of its residuals.
+    claim: Claim = Claim()  # noqa: RUF009
+    #: What serial dependence does to the noise of a test.
+    inflation: Inflation = Inflation()  # noqa: RUF009
 
     @abstractmethod
     def test(self, models: ModelStore) -> Finding: ...
@@ -97,7 +106,7 @@ class Null(ABC):
 
     def loss(self) -> Loss | None:
         """The size of the errors, on the scale of the response."""
-        return loss_of(self.plot, self.response)
+        return loss_of(self.claim.on_response_scale or self.plot, self.response)
 
     def direction(self, pattern: Pattern) -> Direction | None:
         """Whether a signal is for the worse, where there is something to compare it with."""
@@ -110,11 +119,40 @@ class Null(ABC):
     def axis_titles(self) -> tuple[str, str]:
         names = self.plot.columns
         y = f"{names['y_true']} - {names['y_pred']}" if "y_true" in names else names.get("residuals", names.get("y"))
-        return self.plot.x_name, y or "y"
+        return self.plot.x_name, self.claim.title or y or "y"
+
+    @property
+    def drawn(self) -> Plot:
+        """The points as the verdict's picture shows them. `locate` and `axis_titles` speak of these."""
+        return self.plot
+
+    @cached_property
+    def outliers(self) -> Outliers:
+        """The residuals that lie grossly apart from the rest."""
+        plot = self.plot
+        if plot.kind != "residual" or self.response == "binary" or self.judge == "quantile" or plot.reference:
+            return Outliers.none()
+        order = plot.y_order
+        if self.response != "continuous" and plot.fitted is not None:
+            # Where most responses are zero, any other stands apart. So those are held against each other.
+            is_other = np.abs(plot.fitted + plot.y) > 1e-3 * np.abs(plot.y)
+            order = order[is_other[order]] if is_other.mean() < 0.7 else order
+        found = find_outliers(plot.y, order, 1.0 * (self.response == "lattice"))
+        # The rows of one unit may well be far out together.
+        return found if plot.units is None or len(found.rows) == 1 else Outliers.none()
 
     def row_warnings(self) -> tuple[Notice, ...]:
         """Signs that the rows are not the independent draws that `test` takes them for."""
-        return dependence_warnings(self.plot, self.response, self.ranks)
+        return repetition_warnings(self.plot, self.response, self.ranks)
+
+    def outlier_warnings(self) -> tuple[Notice, ...]:
+        if self.outliers.neg_log_p <= CERTAIN:
+            return ()
+        count, worst = len(self.outliers.rows), self.outliers.rows[:3]
+        rows = ", ".join(str(row + 1) for row in (worst if self.plot.rows is None else self.plot.rows[worst]))
+        place = "" if self.plot.source == "image" else f" (row{'s' * (count > 1)} {rows}{', ...' * (count > 3)})"
+        subject = f"{count:,} residuals lie" if count > 1 else "One residual lies"
+        return (Notice("outliers", f"{subject} far from all the others{place}. Check the data there."),)
 
     @cached_property
     def arranged(self) -> Plot:
@@ -137,6 +175,15 @@ def profile_test(coefficients: Floats, terms: Terms, models: ModelStore, level_o
         return bias_finding(float(coefficients[0, 0]), terms.n)
     score = float(profile_scores(models["profile"], coefficients[None])[0])
     return Finding(neg_log_p_of_score(models["profile"], score, len(coefficients)), *describe(coefficients, terms))
+
+
+def strongest(*tests: tuple[Finding, float]) -> Finding:
+    """Several tests within one alpha, each with its weight. The one that rejects soonest names the pattern."""
+    total = sum(weight for _, weight in tests)
+    best = max(tests, key=lambda test: test[0].neg_log_p + math.log(test[1]))[0]
+    neg_log_p = sidak(*((finding.neg_log_p, weight / total) for finding, weight in tests))
+    certain = [finding.effect for finding, _ in tests if finding.neg_log_p > CERTAIN]
+    return replace(best, neg_log_p=neg_log_p, effect=max([best.effect, *certain], key=lambda effect: effect.size))
 
 
 def bias_finding(z: float, n: float) -> Finding:

@@ -39,13 +39,13 @@ def as_compared(plot: Plot, options: Options) -> tuple[Plot, Judge, Response, tu
     assert plot.reference is not None
     response, warnings = response_of(plot.reference), []
     if response == "continuous" and options.judge in ("auto", "mean") and len(plot.y):
-        scaled = on_response_scale(plot)
-        if scaled.reference and scaled.reference is not plot.reference:
-            plot, response = scaled, response_of(scaled.reference)
-            detail = (
-                "These are the residuals of a logistic or count model. They are judged as response less prediction."
-            )
+        scaled = on_response_scale(plot, options)
+        if scaled.reference and scaled.reference.y is not plot.reference.y:
+            response = response_of(scaled.reference)
+            detail = "These are a generalised linear model's residuals. They are judged as response less prediction."
             warnings.append(Notice("glm_residuals", detail))
+        # Where only the batch gives back a response, the two tables are compared as they were sent.
+        plot = scaled if warnings or scaled.y is plot.y else plot
     assert plot.reference is not None
     if response != "continuous":
         refuse_hard_labels(plot.reference, response, options.judge == "auto")

@@ -3,18 +3,27 @@
 from plotsignal.errors import Unusable
 from plotsignal.nulls.base import Null
 from plotsignal.nulls.change import Unchanged, as_compared
+from plotsignal.nulls.exact import Exact
+from plotsignal.nulls.family import FromFamily
 from plotsignal.nulls.image import FromImage
 from plotsignal.nulls.independent import Independent
 from plotsignal.nulls.level import ZeroMean, ZeroQuantile
 from plotsignal.nulls.mixed import Mixed
 from plotsignal.nulls.noise import Noise
 from plotsignal.nulls.normal import Normal
+from plotsignal.nulls.simulated import Simulated
+from plotsignal.nulls.spread import EvenSpread
+from plotsignal.nulls.uniform import Uniform
 from plotsignal.options import Options
 from plotsignal.plot import Judge, Notice, Plot, Response
-from plotsignal.residuals.glm import on_response_scale
-from plotsignal.residuals.response import refuse_hard_labels, response_of
+from plotsignal.residuals.claims import claim_of
+from plotsignal.residuals.families import FAMILIES
+from plotsignal.residuals.response import refuse_hard_labels
 from plotsignal.settings import Limits
+from plotsignal.stats.dependent_rows import serial_inflation
+from plotsignal.stats.groups import are_fitted
 from plotsignal.stats.scaling import is_constant
+from plotsignal.stats.serial import Inflation
 from plotsignal.wording import quoted
 
 
@@ -23,42 +32,46 @@ def choose_null(plot: Plot, options: Options, limits: Limits) -> Null:
     check_options(plot, options)
     check_tables(plot, limits.min_points)
     check_units(plot)
-    plot, judge, response, warnings = as_judged(plot, options)
+    if plot.reference:
+        compared, *how = as_compared(plot, options)
+        return (Unchanged if plot.groups is None else Mixed)(compared, options, *how)  # type: ignore[arg-type]
+    given, (plot, claim) = plot, claim_of(plot, options)
+    judge = None if plot.kind != "residual" else claim.judge if options.judge == "auto" else options.judge
+    # A part of a table can be all zeros and ones by chance.
+    response = given.response if given.response and claim.response == "binary" else claim.response
+    if claim.response in ("binary", "lattice") and plot.fitted is not None:
+        refuse_hard_labels(plot, response, options.judge == "auto")
+    # Simulations bring the rows' dependence with them.
+    inflation, warnings = (Inflation(), ()) if claim.about == "simulations" else serial_inflation(given, plot)
+    if plot.kind == "residual" and is_constant(plot.x):
+        warnings += (Notice("constant_predictions", "All predictions are equal, so only bias is judged."),)
     candidates: list[tuple[bool, type[Null]]] = [
         (plot.groups is not None, Mixed),
         (plot.kind == "qq", Normal),
         (plot.kind == "scatter", Independent),
-        (plot.reference is not None, Unchanged),
+        (claim.about == "exact", Exact),
+        (claim.about == "simulations", Simulated),
+        (claim.about == "family", FromFamily),
+        (claim.about == "uniform", Uniform),
         (judge == "mean", ZeroMean),
         (judge == "quantile", ZeroQuantile),
+        (claim.about == "spread" or are_fitted(plot.x, plot.y, plot.x_order), EvenSpread),
         (True, Noise),
     ]
-    null = next(null for applies, null in candidates if applies)(plot, options, judge, response, warnings)
+    chosen = next(null for applies, null in candidates if applies)
+    null = chosen(plot, options, judge, response, claim.warnings + warnings, claim, inflation)
     return FromImage.around(null) if plot.reading else null
 
 
 def as_judged(plot: Plot, options: Options) -> tuple[Plot, Judge | None, Response, tuple[Notice, ...]]:
-    """For residuals: the plot on the scale on which it is judged, by what, and the type of its response."""
-    if plot.kind != "residual":
-        return plot, None, "continuous", ()
+    """A whole table's plot, with the judge and the type of response that hold for its parts too."""
     if plot.reference:
         return as_compared(plot, options)
-    response, warnings = response_of(plot), []
-    # A caller who asks for the residuals' distribution or quantile means the residuals that were sent.
-    if (
-        response == "continuous"
-        and options.judge in ("auto", "mean")
-        and (scaled := on_response_scale(plot)) is not plot
-    ):
-        plot, response = scaled, response_of(scaled)
-        detail = "These are the residuals of a logistic or count model. They are judged as response less prediction."
-        warnings.append(Notice("glm_residuals", detail))
-    if response != "continuous":
-        refuse_hard_labels(plot, response, options.judge == "auto")
-    judge = options.judge if options.judge != "auto" else "distribution" if response == "continuous" else "mean"
-    if is_constant(plot.x):
-        warnings.append(Notice("constant_predictions", "All predictions are equal, so only bias is judged."))
-    return plot, judge, plot.response or response, tuple(warnings)
+    plot, claim = claim_of(plot, options)
+    # A part of a fit solves none of its equations, and is held to its mean.
+    usual: Judge = "mean" if claim.about in ("mean", "family", "spread") else "distribution"
+    judge = None if plot.kind != "residual" else usual if options.judge == "auto" else options.judge
+    return plot, judge, claim.response, claim.warnings
 
 
 def check_options(plot: Plot, options: Options) -> None:
@@ -69,6 +82,14 @@ def check_options(plot: Plot, options: Options) -> None:
             f"judge={options.judge} is for residuals, but this is a {plot.kind} plot. "
             "Send predictions, add kind=residual, or leave judge out.",
         )
+    for name in ("family", "link", "trials", "weights"):
+        if getattr(options, name) is not None and plot.kind != "residual":
+            detail = f"{name} is for residuals, but this is a {plot.kind} plot. Send predictions, or leave {name} out."
+            raise Unusable("conflicting_options", detail)
+    if options.trials is not None and options.family not in (None, "binomial", "quasibinomial"):
+        raise Unusable("conflicting_options", f"A {options.family} model has no trials. Use weights for exposures.")
+    if options.family and options.link and options.link not in (links := FAMILIES[options.family].links):
+        raise Unusable("conflicting_options", f"family={options.family} takes the link {' or '.join(links)}.")
     if options.tau != Options.model_fields["tau"].default and options.judge != "quantile":
         raise Unusable("conflicting_options", f"tau={options.tau} needs judge=quantile. Add it, or leave tau out.")
 

@@ -6,27 +6,26 @@ from functools import cached_property
 
 import numpy as np
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Floats, Singles
 from plotsignal.networks import units
 from plotsignal.networks.calibration import network_test
 from plotsignal.networks.pattern import name_pattern
 from plotsignal.networks.raster import draw_ranks, log_size
-from plotsignal.networks.store import ModelStore
+from plotsignal.networks.store import Model, ModelStore
 from plotsignal.nulls.base import Finding, Null
-from plotsignal.plot import Pattern
+from plotsignal.plot import Pattern, Plot
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler, redraw_errors
 from plotsignal.stats import groups
+from plotsignal.stats.dependent_rows import sequence_of
 from plotsignal.stats.effect import Effect, dependence
 from plotsignal.stats.p_values import CERTAIN, sidak
 from plotsignal.stats.profiles import Terms, rank_terms
 from plotsignal.stats.ranks import rank
-from plotsignal.stats.regions import WORDS, Region, patches, stretches
+from plotsignal.stats.regions import WORDS, Region, patches, stretches, whole_plot
 from plotsignal.stats.scaling import rescaled
+from plotsignal.stats.tables import MOST_CELLS, table_of, table_test
 
-#: A table of ties that shuffling would give this often has its ties broken several ways, and the pictures averaged.
-#: There are too few such tables for the chance in one tie-break to even out.
-COMMON_TABLE, DRAWS = math.log(5e-4), 6
 #: With more groups than this, the picture is too coarse to hold all that their levels say.
 MANY_GROUPS = 8
 
@@ -37,6 +36,8 @@ HEADLINES = {
     "heteroskedastic": "The spread changes along x",
     "clusters": "The points fall into clusters",
     "bias": "The residuals sit off zero",
+    "outliers": "Some residuals lie far from all the others",
+    "dispersion": "The residuals' spread is not the model's",
     "other": "The distribution changes along x",
 }
 FOR_GROUPS = {
@@ -58,7 +59,7 @@ class Independent(Null):
 
     def test_dependence(self, models: ModelStore) -> Finding:
         plot, ranks = self.arranged, self.ranks
-        neg_log_p, effect = self.test_picture(models), dependence(ranks.y_ranks)
+        neg_log_p, effect = self.test_table() or (self.test_picture(models), dependence(ranks.y_ranks))
         if plot.x_type == "group" and plot.x.max() >= MANY_GROUPS:
             of_levels, in_levels = groups.differ_in_level(plot.x[ranks.rows], ranks.y_ranks)
             neg_log_p = sidak((neg_log_p, 0.5), (of_levels, 0.5))
@@ -70,12 +71,28 @@ class Independent(Null):
             *units.flip_units(models["profile"], rank_terms(ranks), plot.units[ranks.rows], ranks.seed)
         )
 
+    def test_table(self) -> tuple[float, Effect] | None:
+        """For two columns of a few values each."""
+        if self.ranks.spots > MOST_CELLS or self.ranks.spots > len(self.plot.x) / 2 or self.inflation.shape > 1:
+            return None
+        counts = table_of(self.plot.x, self.plot.y)
+        return (
+            table_test(counts, self.plot.x_type != "group")
+            if min(counts.shape) > 1 and counts.size <= MOST_CELLS
+            else None
+        )
+
+    def network_test(self, model: Model, inputs: dict[str, Singles]) -> float:
+        """Serially dependent rows draw a noisier picture, like that of fewer independent ones."""
+        if (inflation := self.inflation.shape) > 1:
+            inputs = inputs | {"picture": inputs["picture"] / np.float32(math.sqrt(inflation))}
+        return network_test(
+            model, inputs | {"log_n": log_size(max(len(self.plot.x) / inflation, min(len(self.plot.x), 10)))}
+        )
+
     def test_picture(self, models: ModelStore) -> float:
         """-log p of the plot of ranks, as the network sees it."""
-        picture = draw_ranks(self.ranks.y_ranks)
-        if self.ranks.log_chance > COMMON_TABLE:
-            picture = np.mean([draw_ranks(rank(self.arranged, draw).y_ranks) for draw in range(DRAWS)], axis=0)
-        return network_test(models["verdict"], {"picture": picture, "log_n": log_size(len(self.plot.x))})
+        return self.network_test(models["verdict"], {"picture": draw_ranks(self.ranks.y_ranks)})
 
     def named(self, finding: Finding, effect: Effect, models: ModelStore) -> Finding:
         """Naming the pattern takes a network of its own, so it is done only where the verdict may be signal."""
@@ -87,10 +104,13 @@ class Independent(Null):
         return ("permute", "parametric", "bootstrap", "distribution") if self.plot.units is None else ("permute",)
 
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
-        return redraw_errors(self.plot, method, distribution)
+        sequence = sequence_of(self.plot) if self.inflation.shape > 1 else None
+        return redraw_errors(self.plot, method, distribution, sequence=sequence)
 
     def locate(self, pattern: Pattern) -> list[Region]:
         plot, ranks = self.plot, rank(self.plot)
+        if pattern == "bias":
+            return whole_plot(plot, ("above zero", "below zero"), np.sign(plot.y).sum() > 0)
         if pattern in ("clusters", "other") and plot.x_type != "group":
             return patches(plot, ranks)
         scores = rank_terms(ranks)
@@ -99,4 +119,8 @@ class Independent(Null):
         return stretches(plot.x[ranks.rows], terms, WORDS[channels], plot)
 
     def describe(self, pattern: Pattern) -> str:
-        return (HEADLINES | FOR_GROUPS if self.plot.x_type == "group" else HEADLINES)[pattern]
+        return headline(self.plot, pattern)
+
+
+def headline(plot: Plot, pattern: Pattern) -> str:
+    return (HEADLINES | FOR_GROUPS if plot.x_type == "group" else HEADLINES)[pattern]

@@ -3,7 +3,6 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import get_args
 
 import numpy as np
 
@@ -12,11 +11,14 @@ from plotsignal.errors import Unusable
 from plotsignal.networks import units
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null, profile_test
+from plotsignal.nulls.independent import headline
+from plotsignal.nulls.outliers import beside_outliers, outlier_regions
 from plotsignal.plot import Pattern
 from plotsignal.simulation.distributions import Distribution
-from plotsignal.simulation.errors import CLEAR_Z, Method, Sampler, redraw_errors
+from plotsignal.simulation.errors import CLEAR_Z, ERROR_METHODS, Method, Sampler, redraw_errors
 from plotsignal.simulation.levels import redraw_levels
 from plotsignal.stats.bias import mean_z
+from plotsignal.stats.dependent_rows import sequence_of
 from plotsignal.stats.profiles import Terms, events
 from plotsignal.stats.ranks import rank
 from plotsignal.stats.regions import Region, stretches
@@ -33,6 +35,17 @@ class ZeroLevel(Null):
         """How far the errors' level is from zero, if that is clearly not chance."""
 
     def test(self, models: ModelStore) -> Finding:
+        return (
+            beside_outliers(self, lambda rest: rest.test_rest(models))
+            if self.may_have_outliers
+            else self.test_rest(models)
+        )
+
+    @property
+    def may_have_outliers(self) -> bool:
+        return self.response != "binary" and self.judge != "quantile"
+
+    def test_rest(self, models: ModelStore) -> Finding:
         return level_test(self, self.terms(self.ranks.rows), models)
 
     def methods(self) -> tuple[Method, ...]:
@@ -42,17 +55,21 @@ class ZeroLevel(Null):
         return redraw_residuals(self, method, distribution, self.offset, keeps_spread=True)
 
     def locate(self, pattern: Pattern) -> list[Region]:
+        if pattern == "outliers":
+            return outlier_regions(self)
         rows, level = rank(self.plot).rows, "mean" if self.judge == "mean" else f"{self.options.tau:g} quantile"
         return stretches(self.plot.x[rows], self.terms(rows), [(f"{level} above 0", f"{level} below 0")], self.plot)
 
     def describe(self, pattern: Pattern) -> str:
+        if pattern == "outliers":
+            return headline(self.plot, pattern)
         return f"The {level_name(self)} {'stays near' if pattern == 'none' else 'departs from'} zero"
 
 
 class ZeroMean(ZeroLevel):
     def terms(self, rows: Ints) -> Terms:
         residuals, fitted = self.plot.y[rows], self.plot.fitted
-        if self.response == "continuous" or fitted is None:
+        if self.response in ("continuous", "piled") or fitted is None:
             return Terms(rescaled(residuals)[None], np.zeros((1, len(rows))), exact=False, n=len(rows))
         fitted = fitted[rows]
         if self.response == "binary" and fitted.min() >= 0 and fitted.max() <= 1:
@@ -84,6 +101,10 @@ def level_test(null: Null, terms: Terms, models: ModelStore) -> Finding:
     plot, ranks, coefficients = null.plot, null.ranks, terms.coefficients()
     if not terms.exact:
         coefficients[0, 0] = mean_z(terms.values[0], terms.variances.sum(), True)
+    if null.inflation.level > 1:
+        level = null.inflation.level_z(coefficients[0, 0], len(plot.y))
+        coefficients /= math.sqrt(null.inflation.shape)
+        coefficients[0, 0] = level
     finding = profile_test(coefficients, terms, models, is_constant(plot.x))
     if plot.units is None:
         return finding
@@ -101,7 +122,7 @@ def predicts_levels(null: Null) -> bool:
 
 def residual_methods(null: Null) -> tuple[Method, ...]:
     if not predicts_levels(null):
-        return get_args(Method) if null.plot.units is None else ("permute",)
+        return ERROR_METHODS if null.plot.units is None else ("permute",)
     if null.plot.units is not None:
         raise Unusable(
             "conflicting_options",
@@ -116,4 +137,5 @@ def redraw_residuals(
 ) -> Sampler:
     if predicts_levels(null):
         return redraw_levels(null.plot, null.response == "binary")
-    return redraw_errors(null.plot, method, distribution, offset, keeps_spread, null.response != "continuous")
+    sequence = sequence_of(null.plot) if null.inflation.level > 1 else None
+    return redraw_errors(null.plot, method, distribution, offset, keeps_spread, null.response != "continuous", sequence)

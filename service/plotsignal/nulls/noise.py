@@ -9,16 +9,14 @@ import numpy as np
 from plotsignal.arrays import Floats
 from plotsignal.networks import units
 from plotsignal.networks.alignment import draw_aligned
-from plotsignal.networks.calibration import network_test
-from plotsignal.networks.raster import log_size
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, bias_finding
 from plotsignal.nulls.independent import Independent
-from plotsignal.nulls.level import level_test, redraw_residuals, residual_methods
+from plotsignal.nulls.level import redraw_residuals, residual_methods
+from plotsignal.nulls.outliers import beside_outliers, outlier_regions
 from plotsignal.plot import Pattern
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import CLEAR_Z, Method, Sampler
-from plotsignal.stats import groups
 from plotsignal.stats.bias import bias_z
 from plotsignal.stats.least_squares import FITTED_T, NEARLY_FITTED_T, is_centred, slope_t
 from plotsignal.stats.p_values import CERTAIN, neg_log_p_of_z, sidak
@@ -36,14 +34,15 @@ class Noise(Independent):
         return self.plot.source == "points" and not is_centred(self.points[1])
 
     def test(self, models: ModelStore) -> Finding:
+        return beside_outliers(self, lambda rest: rest.test_rest(models))
+
+    def test_rest(self, models: ModelStore) -> Finding:
         plot, rows, (x, y) = self.arranged, self.ranks.rows, self.points
-        bias = bias_z(y) if self.has_level else 0.0
+        bias = self.inflation.level_z(bias_z(y), len(y)) if self.has_level else 0.0
         if bias and plot.units is not None:
             bias = min(bias, bias_z(y, units.numbered(plot.units[rows])))
         if is_constant(x):
             return bias_finding(bias, len(x))
-        if plot.x_type == "group" and groups.are_fitted(plot.x, plot.y):
-            return replace(level_test(self, groups.spread_terms(plot.x[rows], y), models), pattern="heteroskedastic")
 
         finding = self.test_dependence(models)
         shape = finding.effect
@@ -62,7 +61,7 @@ class Noise(Independent):
         x, y = self.points
         slope, neg_log_p = math.inf if self.plot.x_type == "group" else slope_t(x, y), math.inf
         if slope < NEARLY_FITTED_T:
-            neg_log_p = network_test(models["residual"], draw_aligned(x, y, self.ranks) | {"log_n": log_size(len(x))})
+            neg_log_p = self.network_test(models["residual"], draw_aligned(x, y, self.ranks))
         return min(neg_log_p, super().test_picture(models)) if slope > FITTED_T or self.has_level else neg_log_p
 
     def methods(self) -> tuple[Method, ...]:
@@ -76,9 +75,4 @@ class Noise(Independent):
         return redraw_residuals(self, method, distribution, offset, keeps_spread=False)
 
     def locate(self, pattern: Pattern) -> list[Region]:
-        if pattern != "bias":
-            return super().locate(pattern)
-        is_above = bool(np.sign(self.plot.y).sum() > 0)
-        return [
-            Region((self.plot.x.min(), self.plot.x.max()), None, f"{'above' if is_above else 'below'} zero", is_above)
-        ]
+        return outlier_regions(self) if pattern == "outliers" else super().locate(pattern)

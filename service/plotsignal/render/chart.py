@@ -25,7 +25,7 @@ DESIGNS |= {"contour": densities.contour, "heatmap": densities.heatmap, "hexbin"
 
 def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None = None) -> str:
     """Fills the area, and returns a caption that explains the marks."""
-    null, plot = result.null, result.null.plot
+    null, plot = result.null, result.null.drawn
     design = choose_design(plot, asked, MANY_POINTS, "points")
     if design == "qq" and plot.kind != "qq":
         raise Unusable("conflicting_options", "A Q-Q plot has a verdict of its own. Use `draw` with design='qq'.")

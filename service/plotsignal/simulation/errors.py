@@ -17,7 +17,8 @@ from plotsignal.stats import groups
 from plotsignal.stats.least_squares import FITTED_T, NEARLY_FITTED_T, LeastSquares, is_centred, slope_t
 from plotsignal.stats.scaling import is_constant, rescaled, restored, standardised, unit_of
 
-Method = Literal["permute", "rotate", "parametric", "bootstrap", "distribution"]
+Method = Literal["permute", "rotate", "parametric", "bootstrap", "distribution", "simulations"]
+ERROR_METHODS: tuple[Method, ...] = ("permute", "rotate", "parametric", "bootstrap", "distribution")
 #: From a random stream to one null plot.
 Sampler = Callable[[Generator], Plot]
 
@@ -33,8 +34,12 @@ def redraw_errors(
     offset: Callable[[Floats], float] = lambda errors: 0.0,
     keeps_spread: bool = False,
     is_bounded: bool = False,
+    sequence: Ints | None = None,
 ) -> Sampler:
-    """`offset` tells how far errors sit from where the null has them. A bounded response keeps to its range."""
+    """`offset` tells how far errors sit from where the null has them. A bounded response keeps to its range.
+
+    `sequence` puts serially dependent points in the order of time.
+    """
     n, unit = len(plot.y), unit_of(plot.y)
     y = plot.y / unit
     fit = fit_of(plot, y)
@@ -51,6 +56,11 @@ def redraw_errors(
     inflation = math.sqrt(n / max(n - fit.size, 1))
 
     def deal(rng: Generator) -> Floats:
+        if method == "permute" and sequence is not None:
+            # Turned round in time as a whole, the errors stay as dependent as they were.
+            dealt = np.empty(n)
+            dealt[sequence] = np.roll(errors[sequence][:: rng.choice([-1, 1])], rng.integers(n // 10, n - n // 10))
+            return dealt
         if method == "permute":
             return rng.permutation(errors) if plot.units is None else shuffle_units(rng, errors, plot.units)
         if method == "bootstrap":
@@ -83,8 +93,8 @@ def fit_of(plot: Plot, y: Floats) -> LeastSquares:
     """What fitting has taken out of the rescaled residuals. Nulls that kept it would be easy to tell from the data."""
     if plot.kind != "residual":
         return LeastSquares(intercept=False)
-    if plot.x_type == "group" and groups.are_fitted(plot.x, y):
-        return LeastSquares(groups=plot.x.astype(np.int64))
+    if groups.are_fitted(plot.x, y, plot.x_order):
+        return LeastSquares(groups=np.unique(plot.x, return_inverse=True)[1])
     x, centred = rescaled(plot.x), is_centred(y)
     has_line = plot.x_type != "group" and not is_constant(x)
     has_line = has_line and slope_t(x, y) <= (NEARLY_FITTED_T if centred else FITTED_T)

@@ -4,16 +4,19 @@ The levels' chances are one base distribution, tilted exponentially to each mean
 binomial, Poisson and negative binomial responses all have this form, so the base is fitted and no family is assumed.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Floats, Ints
 from plotsignal.plot import Plot
+from plotsignal.residuals.response import is_whole
 from plotsignal.simulation.errors import Sampler, fit_of
 from plotsignal.simulation.precision import precision_of
 from plotsignal.simulation.rounding import refitted
+from plotsignal.stats.scaling import unit_of
 
 ANCHORS = 24
 #: Rarer levels than this many allow are merged with their neighbours.
@@ -27,13 +30,20 @@ class Stripes:
     #: Rising means, and for each a row of the levels' chances. Means in between mix two rows.
     anchors: Floats
     chances: Floats
+    #: Where levels were merged, the responses that each stands for: all in order, and where each level's start and end.
+    responses: Floats | None = None
+    bounds: Ints | None = None
 
     def draw(self, means: Floats, shares: Floats) -> Floats:
-        """`shares` are two rows of uniform numbers."""
+        """`shares` are two rows of uniform numbers, and a third where levels were merged."""
         rows = np.minimum(places(means, self.anchors) + shares[0], len(self.anchors) - 1).astype(np.int64)
         # With each row's number added, the cumulative chances are one rising sequence.
         steps = (self.chances.cumsum(axis=1) + np.arange(len(self.anchors))[:, None])[:, :-1].ravel()
-        return self.levels[(steps.searchsorted(rows + shares[1]) - rows * (len(self.levels) - 1)).clip(0)]
+        drawn = (steps.searchsorted(rows + shares[1]) - rows * (len(self.levels) - 1)).clip(0)
+        if self.responses is None or self.bounds is None:
+            return self.levels[drawn]
+        start, end = self.bounds[drawn], self.bounds[drawn + 1]
+        return self.responses[start + (shares[2] * (end - start)).astype(np.int64)]
 
     def variances(self, means: Floats) -> Floats:
         return np.interp(means, self.anchors, self.chances @ self.levels**2 - self.anchors**2).clip(0)
@@ -42,7 +52,11 @@ class Stripes:
 def redraw_levels(plot: Plot, is_binary: bool) -> Sampler:
     fitted = plot.fitted
     assert fitted is not None
-    stripes = fit_stripes(np.rint(2 * (fitted + plot.y)) / 2, fitted, is_binary)
+    responses = fitted + plot.y
+    # Shares and amounts have only the noise of that sum to lose.
+    is_lattice = is_whole(responses, plot.y, 0.5)
+    step = 0.5 if is_lattice else 10.0 ** (math.floor(math.log10(unit_of(plot.y))) - 6)
+    stripes = fit_stripes(np.rint(responses / step) * step, fitted, is_binary, 1.0 if is_lattice else step)
     fit, precision = fit_of(plot, plot.y), precision_of(plot.y)
     # A refit moves a mean in proportion to its variance, so that certain predictions stay certain.
     weights = stripes.variances(fitted) / max(stripes.variances(fitted).mean(), 1e-12)
@@ -50,21 +64,34 @@ def redraw_levels(plot: Plot, is_binary: bool) -> Sampler:
     def residuals(shares: Floats, shift: Floats) -> Floats:
         return precision.apply(stripes.draw(fitted - weights * shift, shares) - fitted)
 
-    return lambda rng: replace(plot, y=refitted(partial(residuals, rng.random((2, len(fitted)))), plot.y, fit))
+    return lambda rng: replace(
+        plot, y=refitted(partial(residuals, rng.random((2 + (stripes.bounds is not None), len(fitted)))), plot.y, fit)
+    )
 
 
-def fit_stripes(response: Floats, fitted: Floats, binary: bool) -> Stripes:
+def fit_stripes(response: Floats, fitted: Floats, binary: bool, step: float = 1.0) -> Stripes:
     if binary:
         return Stripes(np.array([0.0, 1.0]), np.array([0.0, 1.0]), np.eye(2))
     # Predictions beyond every response that was seen need a level beyond them, unless the scale ends there.
-    ends = np.array([np.floor(fitted.min() + 0.5), np.ceil(fitted.max() - 0.5)])
+    ends = np.array([np.floor(fitted.min() / step + 0.5), np.ceil(fitted.max() / step - 0.5)]) * step
     if response.min() >= 0:
         ends = ends.clip(0)
     levels = np.unique(np.append(response, ends))
     if len(levels) == 1:
         levels = np.append(levels, levels + 1)
-    levels = levels[np.linspace(0, len(levels) - 1, min(len(levels), MOST_LEVELS)).round().astype(np.int64)]
-    seen = np.bincount(levels.searchsorted(response), minlength=len(levels)) + 0.1
+    responses = bounds = None
+    if len(levels) > MOST_LEVELS:
+        # The ends stay levels of their own, since that is where responses pile up.
+        starts = np.unique(np.r_[0, np.linspace(1, len(levels) - 1, MOST_LEVELS - 1).round().astype(np.int64)])
+        responses = np.sort(np.append(response, levels[[0, -1]]))
+        responses = np.sort(np.append(responses, np.setdiff1d(levels[starts], responses)))
+        bounds = np.append(responses.searchsorted(levels[starts]), len(responses))
+        levels, seen = (
+            np.add.reduceat(responses, bounds[:-1]) / np.diff(bounds).astype(np.float64),
+            np.diff(bounds) + 0.1,
+        )
+    else:
+        seen = np.bincount(levels.searchsorted(response), minlength=len(levels)) + 0.1
 
     means = fitted.clip(levels[0], levels[-1])
     anchors = np.unique(np.append(np.quantile(means, np.linspace(0, 1, ANCHORS)), levels[[0, -1]]))
@@ -72,7 +99,7 @@ def fit_stripes(response: Floats, fitted: Floats, binary: bool) -> Stripes:
     base = seen.astype(np.float64)
     for _ in range(FITTING_ROUNDS):
         base *= np.clip(seen / (weights @ tilted(base, levels, anchors) + 0.1), 0.2, 5)
-    return Stripes(levels, anchors, tilted(base, levels, anchors))
+    return Stripes(levels, anchors, tilted(base, levels, anchors), responses, bounds)
 
 
 def places(means: Floats, anchors: Floats) -> Floats:

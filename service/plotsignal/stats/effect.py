@@ -24,6 +24,11 @@ class Effect(NamedTuple):
     #: Points, or events where those are rare.
     n: float
 
+    @classmethod
+    def of_test(cls, neg_log_p: float, n: float) -> "Effect":
+        """About that of a chi-squared test with one degree of freedom and this p-value."""
+        return cls(2 * neg_log_p - math.log1p(math.pi * neg_log_p) - 1, 1, n)
+
     @property
     def size(self) -> float:
         return self.size_at(self.excess)

@@ -7,9 +7,8 @@ from scipy.special import fdtrc, ndtri
 
 from plotsignal.arrays import Floats, Ints, kernel
 from plotsignal.stats.effect import Effect
-from plotsignal.stats.profiles import Terms
 from plotsignal.stats.ranks import scramble, tie_starts
-from plotsignal.stats.scaling import rescaled
+from plotsignal.stats.scaling import unit_of
 
 
 def arranged(groups: Floats, y: Floats, y_order: Ints) -> Floats:
@@ -42,25 +41,19 @@ def differ_in_level(groups: Floats, y_ranks: Ints) -> tuple[float, Effect]:
     return -math.log(max(p_value, 1e-300)), Effect(excess, between * n / within, n)
 
 
-def are_fitted(groups: Floats, residuals: Floats) -> bool:
-    """Whether each group's mean is zero to rounding, as it is when the groups are terms of the model."""
-    codes, residuals = groups.astype(np.int64), rescaled(residuals)
-    sizes = np.bincount(codes)
-    between = (np.bincount(codes, residuals) ** 2 / np.maximum(sizes, 1)).sum()
-    return bool(between < 1e-3 * np.count_nonzero(sizes) * (residuals @ residuals) / len(codes))
+@kernel
+def are_fitted(x: Floats, residuals: Floats, order: Ints) -> bool:
+    """Whether the residuals at each value of x average zero to rounding, as they do where each has a term of the model.
 
-
-def spread_terms(groups: Floats, residuals: Floats) -> Terms:
-    """Distances from the group's median (Brown and Forsythe 1974), for points sorted by group.
-
-    Taking out each group's mean shifts the edge of a skewed distribution, which ranks would take for a difference.
+    `order` sorts x.
     """
-    residuals = rescaled(residuals)
-    _, starts, sizes = np.unique(groups, return_index=True, return_counts=True)
-    ascending = residuals[np.lexsort((residuals, groups))]
-    medians = (ascending[starts + (sizes - 1) // 2] + ascending[starts + sizes // 2]) / 2
-    # The median takes up about one point of its group, which would make small groups look tight.
-    size = np.repeat(sizes, sizes)
-    distances = np.abs(residuals - np.repeat(medians, sizes)) * size / np.maximum(size - 0.75, 1)
-    terms = np.where(size > 2, distances - distances[size > 2].sum() / max((size > 2).sum(), 1), 0.0)
-    return Terms(terms[None], np.zeros((1, len(terms))), exact=False, n=len(terms))
+    n, unit = len(x), unit_of(residuals)
+    room = 1e-3 * ((residuals / unit) ** 2).mean()
+    between, total, start, groups = 0.0, 0.0, 0, 0
+    for k in range(n):
+        total += residuals[order[k]] / unit
+        if k == n - 1 or x[order[k + 1]] != x[order[k]]:
+            between, total, start, groups = between + total**2 / (k + 1 - start), 0.0, k + 1, groups + 1
+            if between > room * n:
+                return False
+    return groups > 1 and between < room * groups

@@ -16,6 +16,10 @@ def neg_log_p_of_z(z: float) -> float:
     return -math.log(math.erfc(z / math.sqrt(2))) if z < 30 else z * z / 2 + math.log(z * math.sqrt(math.pi / 2))
 
 
+def neg_log(p_value: float) -> float:
+    return -math.log(min(max(p_value, 1e-300), 1.0))
+
+
 def sidak(*tests: tuple[float, float]) -> float:
     """Šidák's combination of independent tests, each given as (-log p, its share of alpha)."""
     best = max(neg_log_p + math.log(share) for neg_log_p, share in tests)

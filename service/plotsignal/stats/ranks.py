@@ -5,7 +5,6 @@ null table exact for all data. Breaking ties by row order would turn sorted rows
 seed would break them the same way for every plot, so the seed is a hash of the tied ranks.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +20,13 @@ class Ranks(NamedTuple):
     y_ranks: Ints
     #: A hash of the plot that ignores row order, units and labels.
     seed: int
-    #: The log of the chance that shuffling y gives this very plot.
-    log_chance: float
     #: The number of distinct points, and of distinct values on the axis that has fewer.
     spots: int
     levels: int
 
 
-def rank(plot: Plot, draw: int = 0) -> Ranks:
-    """Rank both axes. Each `draw` breaks the ties another way."""
-    return Ranks(*break_ties(plot.x, plot.y, plot.x_order, plot.y_order, draw))
+def rank(plot: Plot) -> Ranks:
+    return Ranks(*break_ties(plot.x, plot.y, plot.x_order, plot.y_order))
 
 
 @kernel
@@ -49,17 +45,20 @@ def uniform(seed: int, index: int) -> float:
 
 
 @kernel
-def tie_starts(values: Floats, order: Ints) -> tuple[Ints, int, float]:
-    """For each rank the lowest with the same value; the count of values; the log count of orders within ties."""
-    starts = np.empty(len(order), np.int64)
-    start, levels, log_orders = 0, 1, 0.0
+def uniforms(seed: int, count: int) -> Floats:
+    return np.array([uniform(seed + 4, index) for index in range(count)])
+
+
+@kernel
+def tie_starts(values: Floats, order: Ints) -> tuple[Ints, int]:
+    """For each rank the lowest with the same value, and the count of values."""
+    starts, start, levels = np.empty(len(order), np.int64), 0, 1
     for k in range(len(order)):
         if values[order[k]] != values[order[start]]:
-            log_orders += math.lgamma(k - start + 1) if k - start > 1 else 0.0
             start = k
             levels += 1
         starts[k] = start
-    return starts, levels, log_orders + math.lgamma(len(order) - start + 1)
+    return starts, levels
 
 
 @kernel
@@ -74,13 +73,11 @@ def shuffled_slots(starts: Ints, seed: int) -> Ints:
 
 
 @kernel
-def break_ties(
-    x: Floats, y: Floats, x_order: Ints, y_order: Ints, draw: int
-) -> tuple[Ints, Ints, int, float, int, int]:
+def break_ties(x: Floats, y: Floats, x_order: Ints, y_order: Ints) -> tuple[Ints, Ints, int, int, int]:
     """The fields of `Ranks`. Identical points are taken in the order that `y_order` gives them."""
     n = len(x)
-    x_starts, x_levels, x_orders = tie_starts(x, x_order)
-    y_starts, y_levels, y_orders = tie_starts(y, y_order)
+    x_starts, x_levels = tie_starts(x, x_order)
+    y_starts, y_levels = tie_starts(y, y_order)
     x_tie = np.empty(n, np.int32)
     for k in range(n):
         x_tie[x_order[k]] = x_starts[k]
@@ -96,22 +93,20 @@ def break_ties(
             rows[at] = y_order[k]
         y_tie[at] = y_starts[k]
 
-    digest, repeats, spots, log_chance = np.uint64(draw), 1, 0, x_orders + y_orders - math.lgamma(n + 1)
+    digest, spots = np.uint64(0), 0
     for k in range(n):
         digest += scramble(np.uint64(x_starts[k] * n + y_tie[k] + 1))
-        repeats = repeats + 1 if x_starts[k] < k and y_tie[k] == y_tie[k - 1] else 1
-        log_chance -= math.log(repeats) if repeats > 1 else 0.0
-        spots += repeats == 1
+        spots += x_starts[k] == k or y_tie[k] != y_tie[k - 1]
     seed = int(np.int64(scramble(digest) >> np.uint64(2)))
 
-    if y_orders > 0:
+    if y_levels < n:
         slots = shuffled_slots(y_starts, seed)
         filled[:] = 0
         for k in range(n):
             start = y_tie[k]
             y_tie[k] = slots[start + filled[start]]
             filled[start] += 1
-    if x_orders > 0:
+    if x_levels < n:
         slots = shuffled_slots(x_starts, seed + 1)
         rows, y_tie = rows[slots], y_tie[slots]
-    return rows, y_tie, seed, log_chance, spots, min(x_levels, y_levels)
+    return rows, y_tie, seed, spots, min(x_levels, y_levels)

@@ -41,6 +41,11 @@ class Region(NamedTuple):
     points: Ints | None = None
 
 
+def whole_plot(plot: Plot, words: tuple[str, str], is_excess: bool) -> list[Region]:
+    """For a departure that has no place along x."""
+    return [Region((plot.x.min(), plot.x.max()), None, words[not is_excess], bool(is_excess))]
+
+
 def cuts(ascending: Floats, count: int) -> Ints:
     """Where strips of about equal counts start, and the last one ends. Equal values stay together."""
     n = len(ascending)

@@ -13,6 +13,7 @@ from plotsignal.lineups.schemas import (
     JuryVerdict,
     Lineup,
     LineupOptions,
+    LineupRequest,
     Panels,
     Power,
     PowerOptions,
@@ -34,9 +35,9 @@ def lineup() -> BaseModel | Response:
     """Hide a plot among null plots.
 
     A picture does not give the position away. To learn it, send the same request with `format=json` and the seed from
-    the header `X-Lineup-Seed`.
+    the header `X-Lineup-Seed`. Panels of your own, as /v1/lineup/evaluate takes them, are drawn as they are.
     """
-    found = context().lineup(*read_request(LineupOptions, context().settings))
+    found = context().lineup(*read_request(LineupRequest, context().settings))
     if isinstance(found, Lineup):
         return found
     return Response(found.content, headers={"X-Lineup-Seed": str(found.seed)}, content_type=MEDIA_TYPES[found.format])

@@ -18,13 +18,15 @@ def fit(rng, family, bend=0.0, n=600):
 @pytest.mark.parametrize("scale", ["mean", "linear"])
 @pytest.mark.parametrize("decimals", [4, 15])
 def test_every_spelling_gets_the_answer_of_the_response(client, rng, family, form, scale, decimals):
-    response, model = fit(rng, family)
+    _, model = fit(rng, family)
     columns = {".fitted": model.predict(which=scale), ".resid": getattr(model, form)}
     body = {name: values.round(decimals).tolist() for name, values in columns.items()}
     answer = client.post("/v1/classify", json=body).json
-    plain = client.post("/v1/classify", json={"y_true": response.tolist(), "y_pred": model.mu.tolist()}).json
-    assert (answer["verdict"], answer["input"]["judge"]) == ("null", "mean")
-    assert answer["p_value"] == pytest.approx(plain["p_value"], abs=0.1)
+    is_poisson, found = isinstance(family, sm.families.Poisson), answer["input"]
+    assert (answer["verdict"], found["family"], found["link"]) == (
+        ("null", "poisson", "log") if is_poisson else ("null", "binomial", "logit")
+    )
+    assert answer["loss"]["value"] == pytest.approx(np.mean(abs(model.resid_response) ** (2 - is_poisson)), rel=1e-3)
     is_plain = (form, scale) == ("resid_response", "mean")
     assert [warning["code"] for warning in answer["warnings"]] == ["glm_residuals"] * (not is_plain)
 

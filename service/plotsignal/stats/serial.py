@@ -1,0 +1,98 @@
+"""How much serial dependence inflates the noise of a test.
+
+With autocorrelations a(k) and b(k), a sum of products of two independent series has 1 + 2Σa(k)b(k) times the variance
+that it would have for independent rows (Bartlett 1935), and a plain sum has 1 + 2Σb(k) times. So a test divides its
+evidence by that, and counts that many rows as one.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from plotsignal.arrays import Floats, Ints, kernel
+from plotsignal.stats.scaling import is_constant, normal_quantiles
+
+#: In standard errors, the correlation between neighbours from which it is allowed for.
+LEAST_Z = 2.5
+FEWEST_ROWS = 30
+#: y is taken relative to its level in this many strips of x, since a curve along a smooth x makes neighbours alike too.
+STRIPS = 12
+
+
+class Inflation(NamedTuple):
+    """Of the variance of a pattern along x, and of the level."""
+
+    shape: float = 1.0
+    level: float = 1.0
+    #: The rank correlation of neighbouring rows.
+    correlation: float = 0.0
+
+    @property
+    def squares(self) -> float:
+        """Of a sum of squares, as for a first-order autoregression."""
+        return (self.level + 1 / self.level) / 2
+
+    def level_z(self, z: float, n: int) -> float:
+        """A z of the level. Its variance is now estimated from a few stretches of rows, which makes it a t."""
+        if self.level == 1:
+            return z
+        df = max(n / self.level / 3, 1.0)
+        return math.copysign(math.sqrt(max(df - 0.5, 0.5) * math.log1p(z * z / self.level / df)), z)
+
+
+@kernel
+def neighbours_agree(values: Floats, order: Ints) -> bool:
+    """Whether each value's rank correlates with the next one's. `order` sorts the values."""
+    n, start = len(values), 0
+    centred = np.empty(n, np.float32)
+    for end in range(1, n + 1):
+        if end == n or values[order[end]] != values[order[start]]:
+            for k in range(start, end):
+                centred[order[k]] = (start + end) / (2 * n) - 0.5
+            start = end
+    products = squares = 0.0
+    for k in range(1, n):
+        products += centred[k] * centred[k - 1]
+        squares += centred[k] * centred[k]
+    return n >= FEWEST_ROWS and products > max(LEAST_Z / math.sqrt(n), 0.02) * squares
+
+
+def inflation_of(x: Floats, y: Floats) -> Inflation:
+    """For points in the order of time."""
+    n = len(y)
+    across, up = normal_scores(x), normal_scores(y)
+    whole, strips = autocorrelations(up), np.searchsorted(np.sort(x), x) * STRIPS // n
+    sizes = np.maximum(np.bincount(strips), 1)
+    places, means = np.bincount(strips, across) / sizes, np.bincount(strips, up) / sizes
+    deviations, left = across - places[strips], up - means[strips]
+    slopes = np.bincount(strips, deviations * left) / (np.bincount(strips, deviations**2) + 1e-9)
+    given_x = autocorrelations(left - slopes[strips] * deviations)
+    if given_x[1] < LEAST_Z / 2 / math.sqrt(n):
+        return Inflation()
+    # The strips' lines have also taken up some of a slow drift, and the more the stronger the drift is.
+    trust = min(given_x[1] / max(whole[1], 1e-9), 1.0) ** 4
+    of_y = trust * whole + (1 - trust) * given_x
+    lags = np.arange(1, len(of_y))
+    taper = np.cos(np.pi / 2 * lags / len(of_y)) ** 2
+    shape = 1.0 if is_constant(x) else 1 + 2 * (autocorrelations(across)[1:] * of_y[1:]) @ taper
+    level = 1 + 2 * of_y[1 : np.append(of_y > 0, False).argmin()].sum()
+    # Autocorrelations about a sample's own mean are too low by about level / n each.
+    shape, level = (max(found, 1.0) / max(1 - BIAS * found / n, 0.3) for found in (shape, level))
+    return Inflation(float(shape), float(level), float(given_x[1]))
+
+
+BIAS = 2.0
+
+
+def normal_scores(values: Floats) -> Floats:
+    """Tied values share their mean score."""
+    _, levels, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.bincount(levels, normal_quantiles(values)) / sizes)[levels]
+
+
+def autocorrelations(values: Floats) -> Floats:
+    """From lag 0 to a third of the rows."""
+    size = 2 ** math.ceil(math.log2(len(values) * 4 / 3))
+    covariances = np.fft.irfft(np.abs(np.fft.rfft(values - values.mean(), size)) ** 2)[: len(values) // 3]
+    return covariances / max(covariances[0], 1e-300)
