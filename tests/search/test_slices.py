@@ -1,0 +1,198 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import plotsignal
+from plotsignal.readers.tables.table import Column
+from plotsignal.search.bins import binned
+from plotsignal.search.scan import bin_codes
+
+
+def log(seed, n=3000):
+    """A sound model whose errors widen with the prediction, and that has always been 3 too low for one carrier."""
+    rng = np.random.default_rng(seed)
+    km, carrier = rng.uniform(100, 2000, n).round(), rng.choice(["AA", "B6", "DL", "UA", "WN"], n)
+    y_pred = 20 + km / 10
+    return pd.DataFrame(
+        {
+            "y_true": y_pred + rng.normal(size=n) * (3 + km / 500) + 3 * (carrier == "WN"),
+            "y_pred": y_pred,
+            "km": km,
+            "carrier": carrier,
+            "origin": rng.choice(["EWR", "JFK", "LGA", "SWF"], n),
+            "wind": rng.gamma(3, size=n),
+            "hour": rng.integers(24, size=n),
+        }
+    )
+
+
+REFERENCE = log(0, 12_000)
+
+
+def shifted(table, rows, by=6):
+    return table.assign(y_true=table.y_true + by * rows)
+
+
+def search(table, reference=REFERENCE, **options):
+    return plotsignal.classify_batch(table, reference=reference, slices="all", **options)
+
+
+def flagged(*arguments, **options):
+    return [result.id for result in search(*arguments, **options).results if result.signal]
+
+
+def test_two_labels_with_their_rows_loss_and_picture(post):
+    table = log(1)
+    rows = (table.carrier == "UA") & (table.origin == "EWR")
+    table = shifted(table, rows)
+    (result,) = post(table, REFERENCE, slices="all")["results"]
+    assert result["slice"] == [{"column": "carrier", "equals": "UA"}, {"column": "origin", "equals": "EWR"}]
+    assert (result["signal"], result["pattern"], result["direction"]) == (True, "bias", "worse")
+    assert result["input"]["n"] == rows.sum()
+    assert result["loss"]["value"] == pytest.approx((table.y_true - table.y_pred)[rows].abs().mean())
+    (answer,) = search(table).results
+    assert answer.result().headline == "The residuals have risen here, against the other rows"
+    assert answer.picture().startswith(b"\x89PNG")
+
+
+def test_a_strong_fault_has_exact_bounds_and_leaves_no_sliver():
+    table = log(2)
+    rows = table.km.between(733, 1191) & (table.wind > 3.37)
+    (result,) = search(shifted(table, rows, 60)).results
+    km, wind = result.slice
+    assert (km.column, wind.column) == ("km", "wind")
+    assert (table.km.between(km.min, km.max) & table.wind.between(wind.min, wind.max) == rows).all()
+
+
+def test_one_column_is_named_alone_and_a_second_fault_follows():
+    table = log(3)
+    table.loc[::9, "wind"] = np.nan
+    table = shifted(shifted(table, table.wind.isna(), -8), table.hour == 7, 5)
+    results = search(table).results
+    assert [result.id for result in results] == ["wind is missing", "hour = 7"]
+    assert results[0].slice[0].model_dump() == {"column": "wind", "missing": True}
+
+
+def test_larger_errors_missing_predictions_and_a_new_label():
+    table = log(4)
+    rows = (table.carrier == "DL") & (table.origin == "JFK")
+    noisy = shifted(table, rows, np.random.default_rng(0).normal(0, 12, len(table)))
+    for broken, pattern in ((noisy, "heteroskedastic"), (table.assign(y_pred=table.y_pred.mask(rows)), "missing")):
+        (result,) = search(broken).results
+        assert (result.id, result.pattern) == ("carrier = DL and origin = JFK", pattern)
+    renamed = table.assign(carrier=table.carrier.mask(table.index % 15 == 0, "ZZ"))
+    assert flagged(shifted(renamed, renamed.carrier == "ZZ")) == ["carrier = ZZ"]
+    assert flagged(renamed) == []
+
+
+def test_the_broken_majority_is_named_and_not_its_mirror_image():
+    now, before = (each.assign(app=np.where(each.index % 5 < 3, "new", "old")) for each in (log(5), REFERENCE))
+    assert flagged(shifted(now, now.app == "new", 3), before) == ["app = new"]
+
+
+def test_a_fault_everywhere_is_not_missed():
+    table = log(6)
+    first = search(table.assign(y_true=table.y_pred + (table.y_true - table.y_pred) * 2)).results[0]
+    assert (first.signal, first.slice) == (True, [])
+
+
+def test_an_old_weakness_needs_no_reference_and_is_excused_by_one():
+    table = log(7)
+    assert flagged(table, None) == ["carrier = WN"]
+    assert flagged(table.sort_values("carrier"), None) == ["carrier = WN"]
+    assert flagged(table) == []
+    assert flagged(pd.concat([table, log(8).query("carrier == 'WN'")])) == []
+
+
+def responses(rng, n):
+    x = rng.normal(size=n)
+    rare, rate = 1 / (1 + np.exp(3.5 - x)), np.exp(x / 2 - 1)
+    return {
+        "heavy": (x + rng.standard_t(2, n), x),
+        "skewed": (x + rng.lognormal(size=n) - np.exp(0.5), x),
+        "rare": (rng.binomial(1, rare), rare),
+        "counts": (rng.poisson(rate), rate),
+    }, x
+
+
+@pytest.mark.parametrize("has_reference", [False, True])
+@pytest.mark.parametrize("kind", ["heavy", "skewed", "rare", "counts"])
+def test_sound_models_are_quiet(kind, has_reference):
+    def table(rng, n):
+        found, x = responses(rng, n)
+        inputs = {"x": x, "u": rng.random(n), "shop": rng.integers(25, size=n)}
+        return {"y_true": found[kind][0], "y_pred": found[kind][1]} | inputs
+
+    rng = np.random.default_rng(1)
+    alarms = sum(bool(flagged(table(rng, 1000), table(rng, 2000) if has_reference else None)) for _ in range(25))
+    assert alarms <= 2
+
+
+def weeks(rng, first, count, wobble):
+    """Each carrier is off by an amount of its own in each week."""
+    parts = []
+    for week in range(first, first + count):
+        part = log(rng.integers(2**31), 700)
+        levels = dict(zip(sorted(set(part.carrier)), rng.normal(0, wobble, 5), strict=True))
+        part["time"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(week * 7 + np.sort(rng.random(700)) * 7, "D")
+        parts.append(shifted(part, part.carrier.map(levels), 1))
+    return pd.concat(parts)
+
+
+def test_slices_may_vary_as_they_do_between_the_weeks_of_the_reference():
+    rng = np.random.default_rng(2)
+    before, batches = weeks(rng, 0, 10, 4), [weeks(rng, 10, 1, 4) for _ in range(12)]
+    assert sum(bool(flagged(batch, before)) for batch in batches) <= 1
+    undated = before.drop(columns="time").sample(frac=1, random_state=0)
+    assert sum(bool(flagged(batch.drop(columns="time"), undated)) for batch in batches) >= 9
+    assert flagged(shifted(batches[0], batches[0].origin == "SWF", 15), before) == ["origin = SWF"]
+
+
+def test_rows_that_err_together_are_no_slice():
+    rng, alarms = np.random.default_rng(3), np.zeros(3)
+    for _ in range(10):
+        day = np.arange(1500) // 15
+        y_pred, heat = rng.normal(size=1500), rng.normal(size=100)[day]
+        y_true = y_pred + rng.normal(size=100)[day] + rng.normal(size=1500)
+        table = pd.DataFrame({"y_true": y_true, "y_pred": y_pred, "heat": heat})
+        mixed = table.assign(day=day).sample(frac=1, random_state=0)
+        alarms += [
+            bool(found)
+            for found in (
+                flagged(table, None),
+                flagged(mixed, None, unit="day"),
+                flagged(mixed.drop(columns="day"), None),
+            )
+        ]
+    assert alarms[0] <= 1 and alarms[1] <= 1 and alarms[2] >= 8
+
+
+def test_a_wide_table_still_finds_a_pair():
+    rng = np.random.default_rng(4)
+    table = pd.DataFrame(rng.random((4000, 60))).add_prefix("x").assign(y_pred=rng.normal(size=4000))
+    table["y_true"] = table.y_pred + rng.normal(size=4000) + 1.5 * ((table.x51 > 0.75) & (table.x58 < 0.25))
+    assert [each.column for each in search(table, None).results[0].slice] == ["x51", "x58"]
+
+
+def test_columns_that_cannot_be_used(post):
+    table = log(9).assign(order_id=range(3000), extra=1.5, note="same")
+    answer = post(shifted(table, table.origin == "JFK"), REFERENCE.assign(note="same", wind="calm"), slices="all")
+    assert answer["results"][0]["id"] == "origin = JFK"
+    assert [note["code"] for note in answer["warnings"]] == ["columns_skipped", "reference_mismatch", "unknown_column"]
+    assert post(table[["y_true", "y_pred"]], slices="all")["code"] == "too_few_columns"
+    assert post(table, slices="all", against="all")["code"] == "conflicting_options"
+    (result,) = post(table[["y_true", "y_pred", "extra"]], slices="all")["results"]
+    assert (result["id"], result["slice"]) == ("all rows", [])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_bins_agree_with_numpy_and_spend_no_more_than_their_alpha(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.choice([*rng.normal(size=rng.integers(1, 300)), 0, 0, np.nan, 1e308, -1e308], 600)
+    edges = np.unique(rng.normal(size=rng.integers(128)))
+    expected = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values, "right"))
+    assert (bin_codes(values, edges) == expected).all()
+    column = binned(Column("x", values), int(rng.integers(10, 601)))
+    assert np.exp(-column.fine.costs).sum() <= 1 + 1e-9
+    for coarse, fine in enumerate(column.finer):
+        assert (column.coarse.rows_in(coarse) == column.fine.rows_in(fine)).all()
