@@ -41,11 +41,11 @@ def flagged(*arguments, **options):
     return [result.id for result in search(*arguments, **options).results if result.signal]
 
 
-def test_two_labels_with_their_rows_loss_and_picture(post):
+def test_two_labels_with_their_rows_loss_and_picture():
     table = log(1)
     rows = (table.carrier == "UA") & (table.origin == "EWR")
     table = shifted(table, rows)
-    (result,) = post(table, REFERENCE, slices="all")["results"]
+    (result,) = search(table).model_dump()["results"]
     assert result["slice"] == [{"column": "carrier", "equals": "UA"}, {"column": "origin", "equals": "EWR"}]
     assert (result["signal"], result["pattern"], result["direction"]) == (True, "bias", "worse")
     assert result["input"]["n"] == rows.sum()
@@ -175,8 +175,8 @@ def test_a_wide_table_still_finds_a_pair():
 
 
 def test_columns_that_cannot_be_used(post):
-    table = log(9).assign(order_id=range(3000), extra=1.5, note="same")
-    answer = post(shifted(table, table.origin == "JFK"), REFERENCE.assign(note="same", wind="calm"), slices="all")
+    table = log(9, 1000).assign(order_id=range(1000), extra=1.5, note="same")
+    answer = post(shifted(table, table.origin == "JFK"), REFERENCE[:1500].assign(note="same", wind="calm"), slices="all")
     assert answer["results"][0]["id"] == "origin = JFK"
     assert [note["code"] for note in answer["warnings"]] == ["columns_skipped", "reference_mismatch", "unknown_column"]
     assert post(table[["y_true", "y_pred"]], slices="all")["code"] == "too_few_columns"

@@ -67,6 +67,8 @@ class Scorer:
     order: Ints | None = None
     #: The unit of each of the batch's rows.
     units: Ints | None = None
+    #: Where some rows are known to vary more than the average does, their variance.
+    least_variance: float = 1e-6
 
     @cached_property
     def one_bin(self) -> Codes:
@@ -83,7 +85,7 @@ class Scorer:
     @cached_property
     def variances(self) -> Floats:
         usual = variances_of(self.totals[1:].sum(axis=0) if self.period_count > 1 else self.totals[0])
-        return np.maximum(usual, 1e-6) * [0, 1, self.judges_size]
+        return np.maximum(usual, self.least_variance) * [0, 1, self.judges_size]
 
     @cached_property
     def widening(self) -> Floats:

@@ -44,8 +44,8 @@ class Slice:
 
 
 def choice_cost(columns: int, inputs: int) -> float:
-    """Half of the false alarms go to single inputs and half to pairs, evenly."""
-    return math.log(2 * math.comb(inputs, columns))
+    """Half of the false alarms go to single inputs and half to pairs, evenly. No pair costs less than one input."""
+    return math.log(2 * max(math.comb(inputs, columns), inputs))
 
 
 def slice_of(inputs: Sequence[Binned], parts: Sequence[Part]) -> Slice:

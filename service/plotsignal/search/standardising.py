@@ -21,6 +21,8 @@ UNPREDICTED = 6.0
 MAX_PERIODS = 24
 #: Beyond this many standard deviations all errors are alike, so that their squares stay within single precision.
 LARGEST = 1e4
+#: The mean of √|z|, for a standard normal z.
+MEAN_ROOT = 0.822
 
 
 def scorers(log: Log, null: Null) -> tuple[Scorer, Scorer]:
@@ -60,7 +62,8 @@ def scorers(log: Log, null: Null) -> tuple[Scorer, Scorer]:
         units = np.arange(log.batch_rows) + len(plot.units)
         units[ours] = plot.units
     local, overall = np.clip(scores, -LARGEST, LARGEST).astype(np.float32)
-    scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units)
+    least_variance = 1.0 if plot.reference is None and null.judge == "mean" else 1e-6
+    scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units, least_variance)
     return scorer, replace(scorer, z=overall)
 
 
@@ -87,10 +90,18 @@ def own_scores(plot: Plot, null: Null) -> tuple[Floats, Floats]:
     errors = rescaled(plot.y)
     bins = baseline.bins_of(plot.x, baseline.bin_edges(np.sort(plot.x)))
     bands = baseline.bands_of(np.append(np.bincount(bins), 0))[bins]
-    # Where only the mean is claimed, anything but a linear function of the error could move it.
-    is_linear = null.judge == "mean"
-    squares = errors**2 if is_linear else np.minimum(np.abs(errors), baseline.fence_of(errors)) ** 2
-    overall = squares.mean() + 1e-300
-    local = (np.bincount(bands, squares) + 3 * overall) / (np.bincount(bands) + 2) + baseline.VARIANCE_FLOOR * overall
-    scores = errors / np.sqrt(local[bands]), errors / np.sqrt(overall)
-    return scores if is_linear else (baseline.damped(scores[0]), baseline.damped(scores[1]))
+    sizes = np.maximum(np.bincount(bands), 1)
+    if null.judge == "mean":
+        # Only a linear function of the error keeps its mean. A band that has met no rare event yet is not steady, so
+        # the longer the tails, the more it leans on the other bands.
+        squares = errors**2 / max(np.mean(errors**2), 1e-300)
+        sums, lean = np.bincount(bands, squares), 3 * np.mean(squares**2)
+        scores = np.copysign(np.sqrt(squares), errors)
+        return scores / np.sqrt(np.maximum(sums / sizes, (sums + lean) / (sizes + lean)))[bands], scores
+    # No wild value moves the mean of the roots much.
+    roots = np.sqrt(np.abs(errors))
+    overall = roots.mean() + 1e-100
+    local = (np.bincount(bands, roots) + 3 * overall) / (sizes + 3)
+    return baseline.damped(errors * (MEAN_ROOT / local[bands]) ** 2), baseline.damped(
+        errors * (MEAN_ROOT / overall) ** 2
+    )
