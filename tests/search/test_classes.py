@@ -9,7 +9,7 @@ def log(seed, n=2000, labels=LABELS):
     rng = np.random.default_rng(seed)
     probabilities = rng.dirichlet(np.ones(4), n)
     actual = (rng.random((n, 1)) > probabilities.cumsum(axis=1)).sum(axis=1)
-    table = pd.DataFrame(probabilities, columns=[f"p_{label}" for label in labels])
+    table = pd.DataFrame(probabilities.round(3), columns=[f"p_{label}" for label in labels])
     return table.assign(y_true=np.array(labels)[actual], camera=rng.choice(["a", "b", "c"], n), p_class="cat")
 
 

@@ -128,6 +128,17 @@ def test_sound_models_are_quiet(kind, has_reference):
     assert alarms <= 2
 
 
+def test_the_few_reference_rows_of_a_long_tail_excuse_nothing_and_accuse_nothing():
+    def table(rng, n):
+        x = rng.normal(size=n)
+        mean = np.exp(x + 0.6)
+        return {"y_true": rng.poisson(mean * rng.gamma(0.4, 2.5, n)), "y_pred": mean, "x": x, "u": rng.random(n)}
+
+    rng = np.random.default_rng(5)
+    found = [flagged(table(rng, 3000), table(rng, 300)) for _ in range(30)]
+    assert sum(ids not in ([], ["all rows"]) for ids in found) <= 1
+
+
 def weeks(rng, first, count, wobble):
     """Each carrier is off by an amount of its own in each week."""
     parts = []

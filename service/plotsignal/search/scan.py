@@ -19,8 +19,11 @@ ROWS, LEVEL, SIZE, SQUARE = range(4)
 MAX_EDGES = 127
 #: The fewest rows of a slice, and of the rest.
 MIN_ROWS = 10
-#: A slice is new if the reference has under this share of the rows that it should have there.
-NEW_BELOW = 0.05
+#: A slice is new if the reference has under this share of the rows that it should have there, and should have
+#: enough for that to be no chance.
+NEW_BELOW, NEW_FROM = 0.05, 15
+#: Any other slice needs so many rows in the reference.
+MIN_KNOWN = 5
 #: Between periods, a contrast moves by at least this standard deviation, however steady a few periods make it look.
 #: A new slice has no past to be held against, and its contrast is taken to be zero give or take as much.
 DRIFT_SD = 0.1
@@ -145,16 +148,16 @@ def best_slices(
                     if n < MIN_ROWS or n_all - n < MIN_ROWS:
                         continue
                     own = 1.0 if t else 0.0
-                    is_new = count == own or (seen - own * n) * n_all < NEW_BELOW * n * (reference[ROWS] - own * n_all)
+                    known, due = seen - own * n, n / n_all * (reference[ROWS] - own * n_all)
+                    is_new = periods == 1 or (due >= NEW_FROM and (known < NEW_BELOW * due or count == own))
+                    if not is_new and (known < MIN_KNOWN or count == own):
+                        continue
                     if is_new:
                         expected, doubt = 0.0, DRIFT_SD**2 * usual * (cautious and periods > 1)
                     else:
                         expected, doubt = predicted_contrast(count - own, weight - w, first - w * d, second - w * d * d)
-                    gap, doubt, share = (
-                        (d - expected) ** 2 / widening[t, moment],
-                        doubt + drift,
-                        1 / n + 1 / (n_all - n),
-                    )
+                    doubt += drift
+                    gap, share = (d - expected) ** 2 / widening[t, moment], 1 / n + 1 / (n_all - n)
                     z2 = gap / ((usual if is_new else variance) * share + doubt)
                     if z2 / 2 - cost <= scores[t]:
                         continue
@@ -165,7 +168,10 @@ def best_slices(
                     if not t and is_mirror:
                         continue
                     if cautious:
-                        z2 = min(z2, studentised(gap, (inside[t, SQUARE] - n * mean**2) / (n - 1) * share, doubt, n))
+                        spread = (inside[t, SQUARE] - n * mean**2) / (n - 1)
+                        # A few rows of the reference may have met none of the large errors that the batch's have.
+                        doubt *= max(spread / variance, 1.0) if periods == 2 and not is_new else 1.0
+                        z2 = min(z2, studentised(gap, spread * share, doubt, n))
                     if z2 / 2 - cost > scores[t]:
                         scores[t] = z2 / 2 - cost
                         if not t:

@@ -87,9 +87,10 @@ def own_scores(plot: Plot, null: Null) -> tuple[Floats, Floats]:
     if null.judge == "quantile":
         signs = null.options.tau - (plot.y < 0).astype(np.float64)
         return signs, signs
-    errors = rescaled(plot.y)
-    bins = baseline.bins_of(plot.x, baseline.bin_edges(np.sort(plot.x)))
-    bands = baseline.bands_of(np.append(np.bincount(bins), 0))[bins]
+    if null.response == "binary" and null.judge == "mean":
+        variances = np.maximum(plot.x * (1 - plot.x), 1e-6)
+        return (pearson := plot.y / np.sqrt(np.maximum(variances, variances.mean() / 4))), pearson
+    errors, bands = rescaled(plot.y), baseline.bins_of(plot.x, baseline.bin_edges(np.sort(plot.x)))
     sizes = np.maximum(np.bincount(bands), 1)
     if null.judge == "mean":
         # Only a linear function of the error keeps its mean. A band that has met no rare event yet is not steady, so
