@@ -17,7 +17,7 @@ tests:
         alertname: PlotsignalSignal
         exp_alerts: &signal
           - exp_labels: {monitor: m, severity: warning}
-            exp_annotations: {summary: "m: most checks of the last four hours found structure."}
+            exp_annotations: {summary: "m: most recent checks found structure, or a change that is not for the better."}
       - {eval_time: 9h30m, alertname: PlotsignalSignal}
 
   - name: each replica's first check counts, even where the replica has gone
@@ -64,13 +64,49 @@ tests:
         alertname: PlotsignalChecksStopped
         exp_alerts:
           - exp_labels: {monitor: m, severity: warning}
-            exp_annotations: {summary: "m: no verdict for three hours."}
+            exp_annotations: {summary: "m: its checks have stopped."}
+
+  - name: hourly checks page for a model that is worse, and not for one that is better or merely different
+    interval: 5m
+    input_series:
+      - {series: 'plotsignal_monitor_checks_total{monitor="m", verdict="signal"}', values: 1x11 2x11 3x11}
+      - {series: 'plotsignal_monitor_signals_total{monitor="m", direction="worse"}', values: 1x11 2x11 3x11}
+      - {series: 'plotsignal_monitor_checks_total{monitor="retrained", verdict="signal"}', values: 1x11 2x11 3x11}
+      - {series: 'plotsignal_monitor_signals_total{monitor="retrained", direction="better"}', values: 1x11 2x11 3x11}
+      - {series: 'plotsignal_monitor_checks_total{monitor="other", verdict="signal"}', values: 1x11 2x11 3x11}
+      - {series: 'plotsignal_monitor_signals_total{monitor="other", direction="different"}', values: 1x11 2x11 3x11}
+    alert_rule_test:
+      - {eval_time: 1h30m, alertname: PlotsignalWorse}
+      - eval_time: 2h10m
+        alertname: PlotsignalWorse
+        exp_alerts:
+          - exp_labels: {monitor: m, severity: critical}
+            exp_annotations: {summary: "m: most recent checks found the model worse than its reference."}
+    promql_expr_test:
+      - expr: count by (monitor) (ALERTS{alertname="PlotsignalSignal"})
+        eval_time: 2h10m
+        exp_samples: [{labels: '{monitor="m"}', value: 1}, {labels: '{monitor="other"}', value: 1}]
+
+  - name: an outage pages at once, until any replica has a later check
+    interval: 5m
+    input_series:
+      - {series: 'plotsignal_monitor_last_check_timestamp_seconds{monitor="m", instance="a"}', values: 0x11 3600x23}
+      - {series: 'plotsignal_monitor_last_outage_timestamp_seconds{monitor="m", instance="a"}', values: _x12 3600x23}
+      - {series: 'plotsignal_monitor_last_check_timestamp_seconds{monitor="m", instance="b"}', values: _x24 7200x11}
+    alert_rule_test:
+      - {eval_time: 50m, alertname: PlotsignalOutage}
+      - eval_time: 1h10m
+        alertname: PlotsignalOutage
+        exp_alerts:
+          - exp_labels: {monitor: m, severity: critical}
+            exp_annotations: {summary: "m: predictions are missing, stuck or out of range."}
+      - {eval_time: 2h10m, alertname: PlotsignalOutage}
 
   - name: the service itself
     interval: 5m
     input_series:
-      - {series: 'up{job="plotsignal", instance="a"}', values: 1x2 0x9}
-      - {series: 'up{job="plotsignal", instance="b"}', values: 1x7 0x4}
+      - {series: 'plotsignal_verdicts_total{job="kubernetes-pods", instance="a"}', values: 1x2 stale}
+      - {series: 'plotsignal_verdicts_total{job="kubernetes-pods", instance="b"}', values: 1x7 stale}
       - {series: 'plotsignal_requests_total{status="200"}', values: 0+100x12}
       - {series: 'plotsignal_requests_total{status="503"}', values: 0x6 20+20x5}
       - {series: plotsignal_monitor_dropped_total, values: 0x6 1x5}

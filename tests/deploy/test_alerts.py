@@ -11,7 +11,7 @@ FOLDER = CHECKOUT / "deploy" / "prometheus"
 
 
 def test_the_rules_pass_their_own_tests(program):
-    subprocess.run([program("promtool"), "test", "rules", FOLDER / "alerts_test.yml"], check=True)
+    subprocess.run([program("promtool"), "test", "rules", *FOLDER.glob("*_test.yml")], check=True)
 
 
 def test_the_metrics_follow_the_conventions(program, server, bodies):

@@ -1,6 +1,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.serving import serve
@@ -69,3 +71,25 @@ def test_counts_and_the_cap_hold_across_workers(bodies):
     warned = [answer for answer in answers if any(w["code"] == "too_many_monitors" for w in answer["warnings"])]
     assert len(warned) == len(answers) / 2
     assert f"plotsignal_monitor_dropped_total {len(warned)}.0" in text
+
+
+def test_a_segment_that_is_better_hides_none_that_is_worse_or_gone(make_client):
+    rng, client = np.random.default_rng(0), make_client()
+
+    def table(**spreads):
+        fitted = rng.random(1000 * len(spreads))
+        errors = np.repeat(list(spreads.values()), 1000) * rng.standard_normal(len(fitted))
+        return {"shop": np.repeat(list(spreads), 1000).tolist(), "fitted": fitted.tolist(), "resid": errors.tolist()}
+
+    def check(**spreads):
+        client.post(
+            "/v1/classify/batch?group_by=shop&monitor=m", json=table(**spreads) | {"reference": table(a=1, b=1)}
+        )
+        text = client.get("/metrics").text
+        counts = samples(text, "monitor_signals_total", "direction")
+        has_outage = bool(samples(text, "monitor_last_outage_timestamp_seconds", "monitor"))
+        return counts["better"], counts["worse"], has_outage, samples(text, "monitor_loss_ratio", "monitor")["m"]
+
+    assert check(a=0.2, b=1) == (1, 0, False, pytest.approx(0.2, abs=0.03))
+    assert check(a=0.2, b=1.25) == (1, 1, False, pytest.approx(1.25, abs=0.12))
+    assert check(a=0.2)[:3] == (1, 2, True)

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from flask import current_app
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
@@ -16,11 +16,13 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from plotsignal.answers import Answer
 from plotsignal.options import MAX_MONITOR_LENGTH
-from plotsignal.plot import Notice
+from plotsignal.plot import Direction, Notice
 from plotsignal.web.exchange import Exchange, current
 
 BUCKETS_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 OUTCOMES = ("signal", "null", "error")
+#: One check is enough to page for these patterns, at this p-value or less.
+OUTAGES, OUTAGE_P = ("missing", "stuck", "out_of_range"), 1e-4
 JUDGING_ROUTES = ("/v1/classify", "/v2/")
 
 
@@ -78,9 +80,12 @@ class Metrics:
         self._requests = cache(counter("requests", "Requests answered.", "route", "status").labels)
         self._verdicts = cache(counter("verdicts", "Plots judged.", "verdict").labels)
         self._checks = counter("monitor_checks", "Requests with a monitor label, by outcome.", "monitor", "verdict")
+        self._signals = counter("monitor_signals", "Signals against a reference, by direction.", "monitor", "direction")
         self._dropped = counter("monitor_dropped", "Checks left out because there are too many monitor labels.")
         self._probability = latest("signal_probability", "The signal probability of the latest check.")
         self._effect_size = latest("effect_size", "The effect size of the latest check.")
+        self._loss_ratio = latest("loss_ratio", "The loss over the reference's, in the latest check that had both.")
+        self._outage = latest("last_outage_timestamp_seconds", "When a check last found an outage beyond doubt.")
         self._checked = latest("last_check_timestamp_seconds", "When the latest verdict was given.")
         for verdict in ("signal", "null"):
             self._verdicts(verdict)
@@ -101,13 +106,20 @@ class Metrics:
         if not self.monitors.accept(monitor):
             self._dropped.inc()
             return
-        # All three series start together, so that Prometheus sees the first step of each.
+        # All the series start together, so that Prometheus sees the first step of each.
         for outcome in OUTCOMES:
             self._checks.labels(monitor, outcome).inc(outcome == (answer.verdict if answer else "error"))
+        for direction in get_args(Direction):
+            self._signals.labels(monitor, direction).inc(answer is not None and answer.direction == direction)
         if answer:
+            now = time.time()
+            if answer.loss and answer.loss.ratio is not None:
+                self._loss_ratio.labels(monitor).set(answer.loss.ratio)
+            if is_outage(answer):
+                self._outage.labels(monitor).set(now)
             self._probability.labels(monitor).set(answer.probabilities.signal)
             self._effect_size.labels(monitor).set(answer.effect_size)
-            self._checked.labels(monitor).set(time.time())
+            self._checked.labels(monitor).set(now)
 
     def exposition(self) -> bytes:
         if not self.folder:
@@ -127,18 +139,28 @@ def note_monitor(options: Mapping[str, Any]) -> None:
 
 
 def note_answers(answers: Sequence[Answer]) -> None:
-    """Count a request's verdicts. For its monitor a batch is one check, for which its strongest result stands."""
+    """Count a request's verdicts. For its monitor a batch is one check, for which its gravest result stands."""
     exchange, metrics = current.get(), app_metrics()
     metrics.count_verdicts(answers)
     if exchange.monitor is None or not answers:
         return
-    exchange.answer = min(answers, key=lambda answer: (not answer.signal, answer.p_value, -answer.effect_size))
+    exchange.answer = max(answers, key=gravity)
     if not metrics.monitors.accept(exchange.monitor):
         detail = (
             f"The service already has {metrics.monitors.limit:,} monitor labels, so this check is in no metric and "
             "can raise no alert. Reuse a label, or raise PLOTSIGNAL_MAX_MONITORS."
         )
         exchange.answer.warnings.append(Notice("too_many_monitors", detail))
+
+
+def is_outage(answer: Answer) -> bool:
+    return answer.pattern in OUTAGES and (answer.p_adjusted or answer.p_value) <= OUTAGE_P
+
+
+def gravity(answer: Answer) -> tuple[float, ...]:
+    """So that a segment which has got better hides none that has got worse, nor a drift an outage."""
+    direction = {"worse": 1, "better": -1}.get(answer.direction or "", 0)
+    return answer.signal, is_outage(answer), direction, -answer.p_value, answer.effect_size
 
 
 def app_metrics() -> Metrics:
