@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 
+from plotsignal import classify_batch
+
 #: Each region has a bias of its own, which only its own reference rows excuse.
 BIAS = {"north": 0, "south": 3, "NA": -3}
 
@@ -65,3 +67,44 @@ def test_a_numbered_group_is_no_axis_and_is_one_label_however_written(by_id):
 
 def test_too_many_groups(post, make_client):
     assert post(log(1, 100), to=make_client(max_batch_plots=2), group_by="region")["code"] == "too_many_plots"
+
+
+def flagged(answer):
+    return {result.id: result.pattern for result in answer.results if getattr(result, "signal", False)}
+
+
+def test_a_segment_that_dies_or_vanishes_is_signal():
+    now, before = log(1, 900), log(2, 3000)
+    for batch, pattern in (
+        (now[now.region != "south"], "missing"),
+        (now.assign(y_pred=now.y_pred.mask(now.region == "south")), "missing"),
+        (now.assign(y_pred=now.y_pred.mask(now.region == "south", 0)), "stuck"),
+    ):
+        assert flagged(classify_batch(batch, reference=before, group_by="region", alpha=1e-6)) == {"south": pattern}
+
+
+def test_a_segment_may_be_absent_if_its_share_or_the_reference_s_days_explain_it():
+    now, before = log(1, 300), log(2, 3000)
+    rare = pd.concat([before, log(3, 15, {"west": 0})])
+    assert len(classify_batch(now, reference=rare, group_by="region").results) == 3
+    # One region trades on two days of three.
+    dated = before.assign(date=pd.Timestamp("2024-01-01") + pd.to_timedelta(before.day, "D"))
+    dated, now = dated[(dated.region != "south") | (dated.day % 3 > 0)], now[now.region != "south"]
+    assert not flagged(classify_batch(now.assign(date=pd.Timestamp("2024-01-31")), reference=dated, group_by="region"))
+
+
+def test_small_segments_are_judged_together_and_fail_no_check():
+    shops = {f"shop {number}": 0 for number in range(20)}
+    now, before = pd.concat([log(1, 300), log(3, 60, shops)]), pd.concat([log(2, 3000), log(4, 600, shops)])
+    answer = classify_batch(now, reference=before, group_by="region")
+    assert (answer.summary.null, answer.summary.error > 15, answer.has_failed) == (4, True, False)
+    assert {result.judged_in for result in answer.results[4:]} == {"(small groups)"}
+    broken = now.assign(y_true=now.y_true + 2 * now.region.isin(shops))
+    assert flagged(classify_batch(broken, reference=before, group_by="region")) == {"(small groups)": "bias"}
+    assert classify_batch(pd.concat([now, log(5, 50, {"new": 0})]), reference=before, group_by="region").has_failed
+
+
+def test_a_segment_with_a_few_rows_left_of_many_is_signal():
+    now = log(1, 900)
+    now = pd.concat([now[now.region != "south"], now[now.region == "south"][:2]])
+    assert flagged(classify_batch(now, reference=log(2, 3000), group_by="region")) == {"(small groups)": "missing"}

@@ -28,15 +28,13 @@ def bin_edges(ascending: Floats) -> Floats:
 
 @kernel
 def bins_of(x: Floats, edges: Floats) -> Ints:
-    """As `np.searchsorted(edges, x, "right")`, without the branches that make that five times slower."""
-    bins = np.empty(len(x), np.int64)
-    for k in range(len(x)):
-        low, size = 0, len(edges)
-        while size > 1:
-            half = size >> 1
-            low += half * (edges[low + half - 1] <= x[k])
-            size -= half
-        bins[k] = low + (edges[low] <= x[k])
+    """As `np.searchsorted(edges, x, "right")`, but faster: each step of the bisection is taken for all rows at once."""
+    bins, size = np.zeros(len(x), np.int64), len(edges) + 1
+    while size > 1:
+        half = size // 2
+        for k in range(len(x)):
+            bins[k] += half * (edges[np.uint64(bins[k] + half - 1)] <= x[k])
+        size -= half
     return bins
 
 
@@ -51,7 +49,7 @@ def bands_of(sizes: Ints) -> Ints:
 def fence_of(errors: Floats) -> float:
     """The size at which the reference's errors are cut off, so that its own wild values set no scale."""
     sizes, beyond = np.abs(errors), max(len(errors) // 200, 2)
-    return 3 * float(np.partition(sizes, -beyond - 1)[-beyond - 1]) or float(sizes.max())
+    return min(3 * float(np.partition(sizes, -beyond - 1)[-beyond - 1]), 1e308) or float(sizes.max())
 
 
 @kernel
@@ -95,3 +93,8 @@ def scaled_errors(errors: Floats, bands: Ints, periods: Ints, fence: float, is_l
 def damped(scaled: Floats) -> Floats:
     """Growing as the square root beyond about 2, so that no single row decides, and yet none is capped."""
     return scaled / np.sqrt(np.sqrt(1 + scaled * scaled / 4))
+
+
+def sizes(scaled: Floats) -> Floats:
+    """The score whose mean says how large the errors are. It is nearly normal where they are."""
+    return np.sqrt(np.abs(scaled))

@@ -9,7 +9,14 @@ import numpy as np
 
 from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.monitoring import baseline
-from plotsignal.monitoring.periods import Periods, order_periods, share_their_times, time_periods, unit_periods
+from plotsignal.monitoring.periods import (
+    Periods,
+    order_periods,
+    run_means,
+    share_their_times,
+    time_periods,
+    unit_periods,
+)
 from plotsignal.plot import Judge, Plot, Response
 from plotsignal.stats.order import is_sorted, serial_evidence
 
@@ -43,9 +50,15 @@ class Comparison:
 
     @cached_property
     def errors(self) -> Floats:
-        """The residuals, each times the square root of its weight."""
+        """The residuals, each times the square root of its weight, with the largest weight as 1."""
         tables = (self.reference, self.plot)
-        return np.concatenate([each.y if each.weights is None else each.y * np.sqrt(each.weights) for each in tables])
+        residuals = np.concatenate([each.y for each in tables])
+        if all(each.weights is None for each in tables):
+            return residuals
+        roots = np.sqrt(
+            np.concatenate([np.ones(len(each.y)) if each.weights is None else each.weights for each in tables])
+        )
+        return residuals * (roots / roots.max())
 
     @cached_property
     def x(self) -> Floats:
@@ -57,7 +70,7 @@ class Comparison:
         if self.plot.x_type != "group":
             return baseline.bins_of(self.x, baseline.bin_edges(np.sort(self.reference.x)))
         known = np.bincount(self.reference.x.astype(np.int64), minlength=len(self.plot.labels)) > 0
-        return (np.cumsum(known) * known)[self.x.astype(np.int64)]
+        return (np.cumsum(known, dtype=np.int64) * known)[self.x.astype(np.int64)]
 
     @cached_property
     def bin_sizes(self) -> Ints:
@@ -73,15 +86,22 @@ class Comparison:
     def bands(self) -> Ints:
         return self.bins if self.plot.x_type == "group" else baseline.bands_of(self.bin_sizes)[self.bins]
 
-    @cached_property
-    def scaled(self) -> Floats:
-        """The errors in standard deviations of the reference's at the same x."""
+    def scaled_by(self, periods: Periods | None) -> Floats:
         before, is_binary = self.split(self.errors).reference, self.response == "binary"
         # A rare event is no wild value.
         fence = float(np.abs(before).max()) if is_binary else baseline.fence_of(before)
-        periods = self.by_time or self.by_unit
         of_rows = np.full(len(before), -1) if periods is None else periods.of_rows
-        return baseline.scaled_errors(self.errors, self.bands, of_rows, fence, not is_binary)
+        return baseline.scaled_errors(self.errors, self.bands, of_rows, fence or 1.0, not is_binary)
+
+    @cached_property
+    def scaled_but_for_order(self) -> Floats:
+        """It takes scaled errors to tell whether the rows' order makes periods."""
+        return self.scaled_by(self.by_time or self.by_unit)
+
+    @cached_property
+    def scaled(self) -> Floats:
+        """The errors in standard deviations of the reference's at the same x."""
+        return self.scaled_by(self.by_order) if self.by_order else self.scaled_but_for_order
 
     @cached_property
     def level(self) -> Floats:
@@ -100,8 +120,7 @@ class Comparison:
 
     @cached_property
     def size(self) -> Floats:
-        """The score whose mean says how large the errors are. It is nearly normal where they are."""
-        return np.sqrt(np.abs(self.scaled))
+        return baseline.sizes(self.scaled)
 
     @cached_property
     def place(self) -> Floats:
@@ -126,7 +145,7 @@ class Comparison:
     @cached_property
     def by_order(self) -> Periods | None:
         reference = self.reference
-        if self.by_time or self.are_mingled or self.dependence() < WITHOUT_DATES or is_sorted(reference):
+        if self.by_time or self.are_mingled or not self.shows_dependence(WITHOUT_DATES) or is_sorted(reference):
             return None
         return order_periods(max(len(self.plot.y), 1), reference)
 
@@ -136,21 +155,33 @@ class Comparison:
         return tuple(periods for periods in (self.by_time, self.by_order, self.by_unit) if periods)
 
     @cached_property
-    def rows_are_exchangeable(self) -> bool:
-        if self.by_unit or self.by_order:
-            return False
-        if not self.by_time:
-            return True
-        assert self.reference.time is not None
-        return self.dependence(self.reference.time) < WITH_DATES
+    def varying_periods(self) -> tuple[Periods, ...]:
+        """The same, less any dates along which the errors show no dependence."""
+        is_steady = self.by_time and not self.shows_dependence(WITH_DATES, self.reference.time)
+        return self.periods[1:] if is_steady else self.periods
 
-    def dependence(self, time: Floats | None = None) -> float:
-        """-log p that the reference's errors are alike in level or in size, where they are near in time or in order."""
-        scores = [self.split(score).reference for score in (self.damped, self.size)]
+    @property
+    def rows_are_exchangeable(self) -> bool:
+        return not self.varying_periods
+
+    def shows_dependence(self, least: float, time: Floats | None = None) -> bool:
+        """Whether the reference's errors are alike in level or in size, where they are near in time or in order.
+
+        A run of rows of one unit counts as one row, so that only dependence beyond the units' own shows.
+        """
+        order: Ints | slice = slice(len(self.reference.y))
         if time is not None and not (time[1:] >= time[:-1]).all():
             order = np.argsort(time)[: np.count_nonzero(np.isfinite(time))]
-            scores, time = [score[order] for score in scores], time[order]
-        return max(serial_evidence(score, time) for score in scores) - math.log(2)
+            time = time[order]
+        scaled, units = self.scaled_but_for_order[order], self.reference.units
+        runs = None if units is None else np.flatnonzero(np.diff(units[order], prepend=-1))
+        for score in (baseline.damped, baseline.sizes):
+            values, at = score(scaled), time
+            if runs is not None:
+                values, at = run_means(values, runs)[0], None if time is None else time[runs]
+            if serial_evidence(values, at) - math.log(2) >= least:
+                return True
+        return False
 
 
 def compare(plot: Plot, judge: Judge, response: Response) -> Comparison:

@@ -15,7 +15,7 @@ from plotsignal.plot import Pattern
 WEIGHTS: dict[Pattern, float] = {"bias": 3.0, "heteroskedastic": 3.0, "linear": 1.0, "nonlinear": 0.5}
 #: A fault that began lately is diluted in the whole batch, so this share of its latest rows is also tested alone.
 LATEST = 0.25
-LATEST_WEIGHTS: dict[Pattern, float] = {"bias": 1.0, "heteroskedastic": 0.5}
+LATEST_WEIGHTS: dict[Pattern, float] = {"bias": 1.0, "heteroskedastic": 0.5, "linear": 0.5}
 
 
 class Drift(NamedTuple):
@@ -36,9 +36,13 @@ def score_for(compared: Comparison, pattern: Pattern) -> Floats:
 
 
 def find_drifts(compared: Comparison) -> Iterator[Drift]:
-    yield from drifts_of(compared, slice(None), compared.periods, WEIGHTS)
+    yield from drifts_of(compared, slice(None), compared.varying_periods, WEIGHTS)
     plot, reference = compared.plot, compared.reference
-    if plot.time is None or not compared.by_time or not (dated := np.count_nonzero(np.isfinite(plot.time))):
+    if (
+        plot.time is None
+        or compared.by_time not in compared.varying_periods
+        or not (dated := np.count_nonzero(np.isfinite(plot.time)))
+    ):
         return
     rows = np.flatnonzero(plot.time >= np.sort(plot.time)[int(dated * (1 - LATEST))])
     if 10 <= len(rows) <= dated / 2 and (by_time := time_periods(plot.time[rows], reference)):

@@ -46,7 +46,8 @@ def loss_ratio(compared: Comparison) -> tuple[float, float]:
     """The batch's loss over what the reference has at the same x, which a new mix leaves at 1; and its log's error."""
     n, bands = len(compared.reference.y), compared.bands
     sizes = np.abs(compared.errors)
-    losses = np.minimum(sizes / sizes[:n].max(), 1e50) ** (1 + (compared.response == "binary"))
+    losses = np.minimum(sizes, 1e50 * (unit := max(float(sizes[:n].max()), 5e-324))) / unit
+    losses **= 1 + (compared.response == "binary")
     sums, counts = (np.bincount(bands[:n], values, bands.max() + 1) for values in (losses[:n], None))
     now, before = compared.split(losses)
     expected, usual = compared.split(((sums + before.mean()) / (counts + 1))[bands])

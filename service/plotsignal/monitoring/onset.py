@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plotsignal.arrays import Floats, Ints, kernel
-from plotsignal.monitoring.periods import period_starts
+from plotsignal.arrays import Floats, kernel
+from plotsignal.monitoring.periods import period_starts, run_means
 
 #: The batch is cut into at most this many spans of time, and as many of the reference's are used beside them.
 SPANS, REFERENCE_SPANS = 120, 240
@@ -16,9 +16,9 @@ SPANS, REFERENCE_SPANS = 120, 240
 CORRELATIONS = (0.0, 0.5, 0.8, 0.93, 0.98)
 VARIANCES = (0.03, 0.2, 1.0, 5.0, 25.0, 200.0)
 #: Real series jump now and then, which normal noise does not. The likelihood is raised to this power to allow for it.
-TEMPERING = 0.6
+TEMPERING = 0.75
 #: No onset is given while the chance that the change began before the batch is above this.
-BEGAN_BEFORE = 0.1
+BEGAN_BEFORE = 0.7
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -42,12 +42,6 @@ def in_time_order(times: Floats, scores: Floats) -> tuple[Floats, Floats]:
     return times[order], scores[order]
 
 
-def series(scores: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    """The mean and the size of each span."""
-    sizes = np.diff(starts, append=len(scores)).astype(np.float64)
-    return np.add.reduceat(scores, starts) / sizes, sizes
-
-
 def find_onset(times: Floats, scores: Floats, earlier: tuple[Floats, Floats] | None = None) -> Onset | None:
     """The scores average zero before the change. `earlier`, the reference's times and scores, shows the noise."""
     times, scores = in_time_order(times, scores)
@@ -55,10 +49,10 @@ def find_onset(times: Floats, scores: Floats, earlier: tuple[Floats, Floats] | N
     starts = np.unique(times.searchsorted(times[np.arange(count) * len(times) // max(count, 1)]))
     if len(starts) < 2:
         return None
-    means, sizes = series(scores, starts)
+    means, sizes = run_means(scores, starts)
     before = (np.zeros(0), np.zeros(0))
     if earlier is not None and len((earlier := in_time_order(*earlier))[0]):
-        before = series(earlier[1], period_starts(earlier[0], 0.999 * float(np.median(np.diff(times[starts])))))
+        before = run_means(earlier[1], period_starts(earlier[0], 0.999 * float(np.median(np.diff(times[starts])))))
     usual = sizes.mean()
     logs = np.array(
         [

@@ -57,12 +57,14 @@ def cut_strata(x: Floats, in_batch: Bools, are_groups: bool) -> Ints:
     """
     n = len(x)
     before = np.append(0, np.cumsum(~in_batch))
+    # Against a small reference strata are wider. Else chance would crowd many, and those would all end in its rows.
+    width = STRATUM * max(n / (2 * before[n]), 1.0)
     usual, enough = min(before[n] / max(n - before[n], 1), 1.0), WIDEST * np.sqrt(before[n])
 
     def is_crowded(start: int, end: int) -> bool:
         references = before[end] - before[start]
-        wanted = min((end - start - references) * usual / 2, enough)
-        return not are_groups and end - start >= STRATUM and references < wanted
+        wanted = min((end - start - references) * usual / 3, enough)
+        return not are_groups and end - start >= width and references < wanted
 
     starts, count, was_alone, start = np.zeros(n, np.int64), 1, False, 0
     while start < n:
@@ -71,7 +73,7 @@ def cut_strata(x: Floats, in_batch: Bools, are_groups: bool) -> Ints:
             end += 1
         alone = end - start >= STRATUM // 3 and (are_groups or before[end] - before[start] >= 3)
         opened = starts[count - 1]
-        if start and (alone or was_alone or start - opened >= STRATUM) and (was_alone or not is_crowded(opened, start)):
+        if start and (alone or was_alone or start - opened >= width) and (was_alone or not is_crowded(opened, start)):
             starts[count] = start
             count += 1
         was_alone, start = alone and starts[count - 1] == start, end

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from plotsignal.arrays import Bools
-from plotsignal.monitoring import outages
 from plotsignal.monitoring.comparison import Comparison, compare
 from plotsignal.monitoring.drift import find_drifts, score_for
+from plotsignal.monitoring.excess import SHARE, Outage, predictions
 from plotsignal.monitoring.loss import direction_of, loss_ratio
 from plotsignal.monitoring.onset import Onset, find_onset, iso_time
-from plotsignal.monitoring.outages import Outage
+from plotsignal.monitoring.outages import find_outages
 from plotsignal.monitoring.panels import panel_sampler
 from plotsignal.monitoring.periods import FEWEST_PERIODS
 from plotsignal.monitoring.rows import change_terms, pool_within_range
@@ -65,14 +65,15 @@ class Unchanged(Null):
 
     @cached_property
     def outages(self) -> list[Outage]:
-        return outages.find_outages(self.compared)
+        return find_outages(self.compared)
 
     @cached_property
     def outage(self) -> Outage | None:
-        """The first that is signal by itself."""
-        return next(
-            (each for each in self.outages if each.neg_log_p + math.log(each.share) >= self.neg_log_alpha), None
+        """The first with evidence enough to name a signal. The verdict may rest on what follows from it."""
+        found = (
+            each for each in self.outages if each.neg_log_p > -math.log(max(SHARE, each.share * self.options.alpha))
         )
+        return next(found, None)
 
     def test(self, models: ModelStore) -> Finding:
         drift = self.test_drift(models)
@@ -86,7 +87,8 @@ class Unchanged(Null):
             return finding
         # A stretch within the range is only a part of any wider change.
         is_part = self.outage.pattern == "nonlinear" and drift.neg_log_p >= self.neg_log_alpha
-        return replace(finding, pattern=drift.pattern if is_part else self.outage.pattern, is_outage=True)
+        is_outage = any(evidence + math.log(share) >= self.neg_log_alpha for evidence, share in tests)
+        return replace(finding, pattern=drift.pattern if is_part else self.outage.pattern, is_outage=is_outage)
 
     def test_drift(self, models: ModelStore) -> Finding:
         compared, n = self.compared, len(self.plot.y)
@@ -117,7 +119,7 @@ class Unchanged(Null):
         return Effect(excess, 1, effect.n) if excess > max(effect.excess, 0) else effect
 
     def direction(self, pattern: Pattern) -> Direction:
-        return "worse" if self.named(pattern) else direction_of(self.compared)
+        return "worse" if self.named(pattern) or not len(self.plot.y) else direction_of(self.compared)
 
     def named(self, pattern: Pattern) -> Outage | None:
         """The outage that gave the pattern its name, if one did."""
@@ -126,12 +128,14 @@ class Unchanged(Null):
     def onset(self, pattern: Pattern) -> Onset | None:
         compared = self.compared
         plot, earlier = compared.plot, compared.reference.time
-        if plot.time is None or (self.outage and self.outage.is_absence):
+        if plot.time is None:
             return None
         if outage := self.named(pattern):
+            if outage.rows is None:
+                return None
             extra = plot.incomplete.time if plot.incomplete and len(outage.rows) > len(plot.time) else None
             times = plot.time if extra is None else np.concatenate([plot.time, extra])
-            return find_onset(times, outage.rows - outage.usual_share)
+            return find_onset(times, outage.rows.astype(np.float64) - outage.usual_share)
         if pattern in ("nonlinear", "clusters"):
             # The change has a shape of its own along x, which the batch itself shows.
             levels, bands = compared.split(compared.level).batch, compared.bands[-len(plot.y) :]
@@ -147,7 +151,8 @@ class Unchanged(Null):
 
     def row_warnings(self) -> tuple[Notice, ...]:
         compared, n, warnings = self.compared, len(self.plot.y), []
-        if beyond := int(compared.is_beyond.sum()):
+        # A few rows pass the ends of the range by chance alone.
+        if (beyond := int(compared.is_beyond.sum())) > 2 + 4 * n / len(compared.reference.y):
             detail = f"{beyond:,} of {n:,} rows lie beyond the reference's range, and are held against its nearest."
             warnings.append(Notice("beyond_reference", detail))
         if (periods := compared.by_time or compared.by_order) and periods.are_shorter:
@@ -172,7 +177,7 @@ class Unchanged(Null):
             start, label = (onset.time, f"since {iso_time(onset.time)[:10]}") if onset else (plot.x.min(), "throughout")
             return [Region((float(start), float(plot.x.max())), None, label, True)]
         if outage := self.named(pattern):
-            return self.around(outage.rows[: len(plot.x)], pattern)
+            return [] if outage.rows is None else self.around(outage.rows[: len(plot.x)], pattern)
         if len(plot.x) - compared.is_beyond.sum() < 3:
             return self.around(compared.is_beyond, "out_of_range")
         pooled = pool_within_range(compared, arrange_groups=False)
@@ -183,10 +188,11 @@ class Unchanged(Null):
         return stretches(pooled.x[order], terms, words, plot)
 
     def around(self, rows: Bools, pattern: Pattern) -> list[Region]:
-        """A box around an outage's points. Gross errors get one on each side of zero."""
+        """A box around an outage's points, or one on each side where they lie on both."""
         x, y, regions = self.plot.x, self.plot.y, []
         what = {"stuck": "one prediction", "out_of_range": "out of range", "outliers": "gross errors"}.get(pattern)
-        for part in (rows & (y > 0), rows & (y <= 0)) if pattern == "outliers" else (rows,):
+        side = y > 0 if pattern == "outliers" else x > self.compared.reference.x.max()
+        for part in (rows & side, rows & ~side):
             if part.any():
                 across, up = ((float(values[part].min()), float(values[part].max())) for values in (x, y))
                 regions.append(Region(across, up, f"{what}: {rows_of(int(part.sum()))}", True, np.flatnonzero(part)))
@@ -197,16 +203,16 @@ class Unchanged(Null):
         if pattern == "none":
             return f"No clear change {f'in the {level} ' if level else ''}from the reference"
         if (outage := self.named(pattern)) is None:
-            change = {"worse": "for the worse", "better": "for the better"}.get(direction_of(self.compared))
+            change = {"worse": "for the worse", "better": "for the better"}.get(self.direction(pattern))
             return f"The {f'{level} has' if level else 'residuals have'} changed {change or 'since the reference'}"
-        if outage.is_absence:
+        if outage.rows is None:
             return f"The segment has {'all but ' * bool(len(self.plot.x) + self.plot.dropped)}vanished"
         if pattern == "outliers":
             return f"Gross errors in {rows_of(int(outage.rows.sum()))}"
         share = outage.extent
         subject = "All" if share == 1 else f"{min(100 * share, 99):.2g}% of the"
         if pattern == "stuck":
-            return f"{subject} predictions are stuck at {outages.predictions(self.plot)[outage.rows][0]:.4g}"
+            return f"{subject} predictions are stuck at {predictions(self.plot)[outage.rows][0]:.4g}"
         if pattern == "missing":
             return f"{subject} predictions are missing"
         return f"{subject} rows are out of range, with errors out of line"

@@ -4,7 +4,7 @@
 itself: `choose_roles`, `read_columns`, perhaps `Column.take` for a group's rows, and `build_plot`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial, reduce
@@ -92,7 +92,7 @@ def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
             f"Column {quoted(roles['y_pred'])} holds class labels or arrays, and not one number a row. Send the "
             "probabilities of one class (predict_proba(X)[:, 1]), with y_true as 1 for that class and 0 for the rest.",
         )
-    readers = {"x": table.axis, "unit": table.labels, "time": partial(read_time, table)}
+    readers: dict[str, Callable[[str], Column]] = {"x": table.axis, "unit": table.labels, "time": partial(read_time, table)}
     columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items() if role != "dates"}
     for role in {"weights", "trials"} & roles.keys():
         columns[role] = replace(columns[role], values=counted(role, roles[role], columns[role].values))
@@ -183,7 +183,7 @@ def incomplete_rows(columns: Columns, complete: Bools) -> Incomplete:
     if "unit" in columns:
         known, labels = np.unique(columns["unit"].values[complete]), columns["unit"].values[rows]
         units = np.where(np.isin(labels, known), known.searchsorted(labels), -1)
-    return Incomplete(fitted, np.cumsum(complete)[rows], time and time.values[rows], units)
+    return Incomplete(fitted, rows - np.arange(len(rows)), time.values[rows] if time else None, units)
 
 
 def difference(values: Mapping[str, Floats], names: Roles, complete: Bools) -> Floats:

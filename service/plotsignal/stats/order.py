@@ -56,7 +56,8 @@ def block_variances(scores: Floats, times: Floats) -> tuple[Floats, Floats]:
     for k in range(n):
         running[k + 1] = running[k] + scores[k] - mean
         total += (scores[k] - mean) ** 2
-    counts, explained, count = [], [], FEWEST_BLOCKS
+    counts: list[float] = []
+    explained, count = [], FEWEST_BLOCKS
     while 2 * count <= n:
         between, start, blocks = 0.0, 0, 0
         for block in range(1, count + 1):
