@@ -144,3 +144,34 @@ def test_numbers_are_written_as_people_do():
     ]
     assert words.span((1000.01, 1000.04)) == "from 1000.01 to 1000.04"
     assert words.listed(list("abcde")) == "a, b, c and 2 more"
+
+
+@pytest.mark.parametrize(
+    ("days", "rows_a_day", "as_numbers", "period"),
+    [(1, 60, False, "day"), (14, 60, False, "day"), (140, 10, False, "week"), (14, 60, True, "step of 1")],
+)
+def test_the_timeline_has_periods_that_suit_the_batch(log, days, rows_a_day, as_numbers, period):
+    before, batch = log(0, 84, 0), log(84, days, 1, rows_a_day)
+    for table in (before, batch) if as_numbers else ():
+        table["date"] = table["date"].astype("datetime64[D]").astype(int)
+    assert f"A mark for each {period};" in text(plotsignal.report(batch, reference=before, time="date"), "when")
+
+
+def test_predictions_that_go_missing_are_dated_and_get_no_lineup(log):
+    batch = log(84, 14, 1)
+    batch["y_pred"][batch["date"] >= "2024-04-01"] = np.nan
+    report = plotsignal.report(batch, reference=log(0, 84, 0))
+    assert "50% of the predictions are missing" in text(report, "what")
+    assert re.match(r"Since when Since (about )?1 April 2024", text(report, "when"))
+    assert 'id="lineup"' not in report.html
+
+
+def test_a_small_slice_is_shown_without_changing_the_verdict(log):
+    batch = log(84, 14, 1, rows_a_day=300)
+    is_hit = (batch["depot"] == "south") & (batch["van"] == "electric")
+    # The other vans of that depot err the other way, so that the whole looks as it did.
+    batch["y_true"] += 1.2 * is_hit - 1.2 * ((batch["depot"] == "south") & ~is_hit)
+    report = plotsignal.report(batch, reference=log(0, 84, 0))
+    assert not report.signal
+    assert text(report).startswith("Look closer")
+    assert "south" in text(report, "where")

@@ -23,7 +23,6 @@ from plotsignal.render.canvas import (
 )
 from plotsignal.render.frame import Frame, Scale, draw_axes
 from plotsignal.result import Result
-from plotsignal.stats.scaling import restored, unit_of
 
 HOUR, DAY = 3600, 86_400
 #: The lengths that a period can have, in seconds. The shortest is taken that leaves few periods with many rows each.
@@ -32,6 +31,8 @@ PERIODS |= {"week": 7 * DAY, "4 weeks": 28 * DAY, "year": 365 * DAY, "decade": 3
 MOST_PERIODS, FEWEST_ROWS = 36, 5
 #: The reference is shown for as long before the batch as the batch lasts, and for at least this many periods.
 PERIODS_BEFORE = 14
+#: Larger times and residuals cannot be squared, and get no timeline.
+LARGEST = 1e100
 
 
 class Series(NamedTuple):
@@ -70,7 +71,8 @@ def has_timeline(plot: Plot) -> bool:
     """Whether a batch has dates, and more than one of them together with its reference."""
     if plot.reference is None or not len(time := missing(plot).between().time):
         return False
-    return bool(0 < np.ptp(np.append(time, residuals(plot.reference).between().time) / 2) < 1e100)
+    time = np.append(time, residuals(plot.reference).between().time)
+    return bool(time.min() < time.max() and np.abs(np.concatenate([time, plot.y, plot.reference.y])).max() < LARGEST)
 
 
 def choose_period(time: Floats, before: Floats, is_time: bool) -> tuple[str, float]:
@@ -87,10 +89,9 @@ def choose_period(time: Floats, before: Floats, is_time: bool) -> tuple[str, flo
 
 def by_period(time: Floats, values: Floats, start: float, length: float) -> Series:
     periods, members, counts = np.unique((time - start) // length, return_inverse=True, return_counts=True)
-    unit = unit_of(values)
-    means = np.bincount(members, values / unit) / counts
-    variances = np.bincount(members, (values / unit - means[members]) ** 2) / np.maximum(counts - 1, 1)
-    return Series(start + (periods + 0.5) * length, means * unit, restored(np.sqrt(variances / counts), unit))
+    means = np.bincount(members, values) / counts
+    variances = np.bincount(members, (values - means[members]) ** 2) / np.maximum(counts - 1, 1)
+    return Series(start + (periods + 0.5) * length, means, np.sqrt(variances / counts))
 
 
 def draw_timeline(canvas: Canvas, area: Box, result: Result) -> str:
@@ -109,10 +110,10 @@ def draw_timeline(canvas: Canvas, area: Box, result: Result) -> str:
 
     def draw_half(half: Box, title: str, measure: Callable[[Plot], Dated], as_bars: bool) -> None:
         now, before = (by_period(*part.between(*shown), start, length) for part in map(measure, (plot, reference)))
-        usual = mean_of(measure(reference).values)
+        usual = float(measure(reference).values.mean())
         heights = np.concatenate([[0, usual], now.mean, before.mean])
         # Room for the usual interval, and not for that of a period with two rows.
-        reach = 0 if as_bars or not len(now.error) else min(2 * np.median(now.error), 1e308 - np.abs(heights).max())
+        reach = 0 if as_bars or not len(now.error) else 2 * np.median(now.error)
         frame = draw_axes(canvas, half, x, Scale(heights.min() - reach, heights.max() + reach), "", title, margin=64)
         for series, colour in ((before, FAINT), (now, BLUE)):
             (draw_bars if as_bars else draw_means)(canvas, frame, series, length, colour)
@@ -132,10 +133,6 @@ def draw_timeline(canvas: Canvas, area: Box, result: Result) -> str:
         f"A mark for each {period}; lines reach two standard errors from the mean. "
         "Grey: the reference. Dashes: its average."
     )
-
-
-def mean_of(values: Floats) -> float:
-    return float(np.mean(values / unit_of(values)) * unit_of(values))
 
 
 def draw_bars(canvas: Canvas, frame: Frame, series: Series, length: float, colour: str) -> None:
