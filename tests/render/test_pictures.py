@@ -233,3 +233,15 @@ def test_a_batch_with_next_to_no_predictions_is_drawn_or_refused(left, design):
 @pytest.mark.parametrize("n", [10, 12, 13, 24])
 def test_a_few_points_have_room_for_a_box(n):
     assert choose_null(Plot(X[:n], X[:n] ** 2), Options(), Limits()).locate("other")
+
+
+def test_the_curve_does_not_join_the_means_of_a_few_values():
+    x = np.repeat(np.arange(20.0), 30)
+    assert smooth.loess(x, 0.1 * E + (x == 10)).y.max() < 0.5
+
+
+def test_quantile_residuals_get_their_limits():
+    mean = np.exp(X / 5)
+    counts = {"y_pred": mean, "y_true": np.random.default_rng(0).poisson(mean)}
+    drawn = [plotsignal.draw(counts, family=family, format="svg").content.decode() for family in ("poisson", None)]
+    assert ["within ±2" in svg for svg in drawn] == [True, False]

@@ -9,7 +9,7 @@ import pytest
 
 import plotsignal
 from benchmarks.bodies import as_png
-from plotsignal.reports import words
+from plotsignal.reports import figures, words
 
 DELIVERIES = Path(__file__).parents[2] / "examples" / "deliveries.csv"
 
@@ -175,3 +175,18 @@ def test_a_small_slice_is_shown_without_changing_the_verdict(log):
     assert not report.signal
     assert text(report).startswith("Look closer")
     assert "south" in text(report, "where")
+
+
+def test_a_large_sound_count_model_does_not_stand_out_of_its_lineup(monkeypatch):
+    import statsmodels.api as sm
+
+    rng, drawn = np.random.default_rng(5), []
+    x = rng.uniform(-1, 1, 4000)
+    fit = sm.GLM(rng.poisson(np.exp(x)), sm.add_constant(x), sm.families.Poisson()).fit()
+    draw_lineup = figures.draw_lineup
+    monkeypatch.setattr(figures, "draw_lineup", lambda *a, **k: drawn.extend(a[0]) or draw_lineup(*a, **k))
+    report = plotsignal.report({"fitted": np.log(fit.mu), "residuals": fit.resid_deviance})
+    assert "simulated from the model" in text(report, "lineup")
+    assert [len(panel.x) for panel in drawn] == [figures.LINEUP_ROWS] * 20
+    # Each panel has the stripes of a whole-number response.
+    assert all(np.allclose(panel.x + panel.y, np.rint(panel.x + panel.y), atol=1e-4) for panel in drawn)

@@ -81,7 +81,7 @@ def judge(metric: ResidualMetric, current: Dataset, reference: Dataset | None) -
     return answers
 
 
-def with_columns(dataset: Dataset, definition: DataDefinition, task: Any) -> tuple[Any, dict[str, str]]:
+def with_columns(dataset: Dataset, definition: DataDefinition, task: Any) -> tuple[Any, dict[str, Any]]:
     """The table, and the options that name its columns. Without a task, plotsignal looks for the usual names."""
     table, columns = dataset.as_dataframe(), {"time": definition.timestamp} if definition.timestamp else {}
     if task is None:

@@ -6,16 +6,17 @@ import numpy as np
 from matplotlib.transforms import Bbox
 
 from plotsignal.errors import Unusable
+from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render import densities, dots, summaries
-from plotsignal.render.canvas import AMBER, GREY, GRID, PAPER, RED, Box, Canvas, Paths, Text, text_width
+from plotsignal.render.canvas import AMBER, GREEN, GREY, GRID, PAPER, RED, Box, Canvas, Paths, Text, text_width
 from plotsignal.render.frame import draw_axes, scales_of
 from plotsignal.render.options import Design
 from plotsignal.render.views import View, choose_design
 from plotsignal.result import Result
 from plotsignal.stats.regions import Region
 
-MANY_POINTS = 5000
+MANY_POINTS, NORMAL_95 = 5000, 1.96
 #: The fill and the text of a region with too much, and of one with too little.
 TINTS = {True: ("#f08c2e", "#a8480a"), False: ("#9b6fd6", "#62379e")}
 #: Each draws some views that share their scales, and returns a caption.
@@ -44,10 +45,18 @@ def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None =
     if faulty.any():
         dots.draw_dots(canvas, view, [(view.x[faulty], view.y[faulty], RED)])
         captions += ["Red: the rows at fault.", "The scale changes at a double line." * bool(x.knots or y.knots)]
+    if has_quantile_residuals(null):
+        limits = [view.frame.level(limit) for limit in (-NORMAL_95, NORMAL_95) if y.low < limit < y.high]
+        canvas.add(Paths(limits, GREEN, 1.2))
+        captions.append("A sound model keeps 95% of the points within ±2 (green).")
     if result.pattern == "missing":
         draw_missing(canvas, view.frame.box, plot)
     label_regions(canvas, view, regions)
     return " ".join(filter(None, captions))
+
+
+def has_quantile_residuals(null: Null) -> bool:
+    return null.axis_titles()[1].startswith("quantile residual")
 
 
 def draw_missing(canvas: Canvas, box: Box, plot: Plot) -> None:

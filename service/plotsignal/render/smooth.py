@@ -11,7 +11,8 @@ from plotsignal.render.canvas import Box
 
 BINS, NODES = 240, 80
 SPANS = (0.8, 0.45, 0.25, 0.12, 0.06)
-FEWEST_NEIGHBOURS = 12
+#: A span must hold this many points, and this many bins: with fewer values of x it would join their means.
+FEWEST_NEIGHBOURS, FEWEST_BINS = 12, 6
 
 
 class Curve(NamedTuple):
@@ -41,7 +42,8 @@ def loess(x: Floats, y: Floats, spans: tuple[float, ...] = SPANS) -> Curve:
         return distances[np.arange(len(nodes)), last, None] + 1e-9
 
     fits = []
-    for span in [span for span in spans if span * n >= FEWEST_NEIGHBOURS] or spans[:1]:
+    least = max(FEWEST_NEIGHBOURS / n, FEWEST_BINS / len(centres))
+    for span in [span for span in spans if span >= least] or spans[:1]:
         # A thin tail has its nearest neighbours far away, and would be drawn as their line, so their reach is capped.
         radii = np.minimum(reach_of(span * n), np.maximum(span * np.ptp(centres), reach_of(2 * FEWEST_NEIGHBOURS)))
         weights, own = local_lines(offsets, radii, counts)

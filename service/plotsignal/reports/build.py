@@ -6,6 +6,7 @@ from importlib.metadata import version
 from plotsignal import cost
 from plotsignal.answers import Answer
 from plotsignal.errors import InputError
+from plotsignal.render.chart import has_quantile_residuals
 from plotsignal.reports import sections, words
 from plotsignal.reports.figures import lineup_of
 from plotsignal.reports.page import Fact, Page, Section, render
@@ -17,7 +18,7 @@ from plotsignal.settings import Limits
 
 MOST_WARNINGS = 8
 #: These cast no doubt on the verdict, so they go at the foot of the page.
-MINOR_WARNINGS = ("beyond_reference", "glm_residuals")
+MINOR_WARNINGS = ("beyond_reference", "glm_residuals", "quantile_residuals")
 #: What the plots of a batch are called, by the option that made them.
 NOUNS = {"group_by": "segments", "against": "columns", "pairs": "pairs of columns", "y_pred": "classes"}
 
@@ -125,6 +126,7 @@ def add_lineup(page: Page, part: Part, limits: Limits) -> None:
         return
     data = "a random sample of " * page.lineup.is_sample + "the real data" + f" of {part.name}" * bool(part.name)
     others = "as if nothing had changed. Grey is the reference" if result.given.reference else "to have no pattern"
+    others = "from the model" if has_quantile_residuals(result.null) else others
     page.lineup_text = f"One shows {data}. The others are simulated {others}."
 
 
@@ -138,6 +140,10 @@ def method(answer: Answer, result: Result) -> list[tuple[str, str]]:
     rows = [("Rule", rule)]
     if read.columns:
         rows.append(("Columns", words.columns(read.columns)))
+    if read.family:
+        rows.append(
+            ("Model", read.family.replace("_", " ").capitalize() + f", with the {read.link} link" * bool(read.link))
+        )
     if read.judge:
         rows.append(("Judged by", f"The residuals' {f'{options.tau:g} ' * (read.judge == 'quantile')}{read.judge}"))
     rows += [("Note", notice.detail) for notice in answer.warnings if notice.code in MINOR_WARNINGS]

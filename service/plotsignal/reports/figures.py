@@ -19,7 +19,7 @@ from plotsignal.settings import Limits
 #: In pixels. A wide picture would be too small to read on a phone, so each is drawn narrow too.
 WIDE, NARROW = (800, 400), (370, 290)
 #: A lineup of more rows than this shows a random sample of them.
-LINEUP_ROWS, LINEUP_REFERENCE_ROWS, LINEUP_SIZE = 1500, 1500, 20
+LINEUP_ROWS, LINEUP_SIZE = 1500, 20
 
 
 class Figure(NamedTuple):
@@ -50,21 +50,20 @@ def figure(draw: Callable[[Canvas, Box], str], is_small: bool = False, extra_hei
 
 
 def lineup_of(result: Result, limits: Limits) -> Lineup:
-    whole = result.given
-    plot = sample(whole, LINEUP_ROWS)
-    if plot.reference:
-        plot = replace(plot, reference=sample(plot.reference, LINEUP_REFERENCE_ROWS))
+    # A generalised linear model is recognised only from all of its rows, so its panels are thinned afterwards.
+    plot = sample(result.given) if result.null.claim.family in (None, "gaussian") else result.given
     shared = result.null.options.model_dump(include=set(LineupOptions.model_fields), exclude_unset=True)
     hidden = hide(plot, LineupOptions(**shared, size=LINEUP_SIZE), limits)
+    is_level = hidden.null.judge in ("mean", "quantile") or hidden.null.response == "binary"
     # The eye cannot find the mean of stripes or of a fan without a curve.
-    design: Design | None = "points" if hidden.null.judge in ("mean", "quantile") and not plot.labels else None
-    picture = draw_lineup(hidden.panels, hidden.null, design, "png", is_normal=True)
+    design: Design | None = "points" if is_level and not plot.labels else None
+    picture = draw_lineup([sample(panel) for panel in hidden.panels], hidden.null, design, "png", is_normal=True)
     assert hidden.position is not None
     panels = [data_url(panel, "png") for panel in cut_into_panels(picture, LINEUP_SIZE)]
-    return Lineup(panels, hidden.position, is_sample=len(plot.x) < len(whole.x))
+    return Lineup(panels, hidden.position, is_sample=len(result.given.x) > LINEUP_ROWS)
 
 
-def sample(plot: Plot, most: int) -> Plot:
-    if len(plot.x) <= most:
-        return plot
-    return plot.take(np.sort(np.random.default_rng(0).choice(len(plot.x), most, replace=False)))
+def sample(plot: Plot) -> Plot:
+    if len(plot.x) > LINEUP_ROWS:
+        plot = plot.take(np.sort(np.random.default_rng(0).choice(len(plot.x), LINEUP_ROWS, replace=False)))
+    return replace(plot, reference=sample(plot.reference)) if plot.reference else plot

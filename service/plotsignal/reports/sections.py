@@ -6,7 +6,7 @@ from functools import partial
 from plotsignal.answers import Answer
 from plotsignal.diagnostics.report import diagnose
 from plotsignal.errors import InputError, TooLarge
-from plotsignal.render.chart import draw_chart
+from plotsignal.render.chart import draw_chart, has_quantile_residuals
 from plotsignal.render.timeline import draw_timeline, has_timeline
 from plotsignal.reports import words
 from plotsignal.reports.figures import figure
@@ -19,6 +19,10 @@ from plotsignal.search.schemas import BatchAnswer, Condition
 Search = Callable[[str], BatchAnswer]
 
 RESIDUAL = "A residual is the outcome less its prediction: above zero, the model predicted too little."
+QUANTILE_RESIDUAL = (
+    "A quantile residual says where an outcome lies among those that the model expects: above zero, it is on the high "
+    "side. Under a sound model they are standard normal noise."
+)
 SEARCHED = (
     "The rows were split by each other column and each pair of them, and the parts were held against the reference."
 )
@@ -29,7 +33,9 @@ def what(answer: Answer, result: Result, name: str = "") -> Section:
     heading = "What changed" if plot.reference and answer.signal else "What was found"
     section = Section("what", heading, f"{name}: {result.headline}." if name else f"{result.headline}.")
     if plot.kind == "residual" and plot.source == "points" and len(plot.y):
-        section.paragraphs = [f"{RESIDUAL} {words.level_and_spread(result)}"]
+        section.paragraphs = [
+            f"{QUANTILE_RESIDUAL if has_quantile_residuals(result.null) else RESIDUAL} {words.level_and_spread(result)}"
+        ]
     section.figure = figure(partial(draw_chart, result=result))
     if answer.signal and plot.source == "points":
         section.marks = words.marks(result.regions(), result)

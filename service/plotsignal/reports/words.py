@@ -189,9 +189,11 @@ def facts(answer: Answer, result: Result) -> list[Fact]:
 
 def marks(regions: list[Region], result: Result) -> list[str]:
     """A sentence for each label of the picture's regions, with their places."""
-    plot, (x, y) = result.null.plot, titles(result)
+    plot, (x, y) = result.null.drawn, titles(result)
     places: dict[str, list[str]] = {}
     for region in regions:
+        if not region.y and region.x == (plot.x.min(), plot.x.max()):
+            return [f"{region.label[0].upper()}{region.label[1:]}, throughout."]
         if plot.x_type == "group":
             place = listed([name(label) for label in plot.labels[int(region.x[0]) : int(region.x[1]) + 1]])
         else:
