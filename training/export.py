@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from plotsignal.networks.store import Manifest, checksum, open_session, shapes
+from plotsignal.networks.store import QUANTISED, Manifest, checksum, open_session, shapes
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -49,7 +49,7 @@ def export_network(
 
 def seal(folder: Path, version: str, labels: Sequence[str] = (), calibration: Arrays | None = None) -> None:
     """Write the calibration, if any, and the manifest for the `model.onnx` in `folder`."""
-    files = ["model.onnx"]
+    files = [name for name in ("model.onnx", QUANTISED) if (folder / name).exists()]
     if calibration is not None:
         np.savez_compressed(folder / "calibration.npz", allow_pickle=False, **calibration)
         files.append("calibration.npz")

@@ -4,12 +4,11 @@ python -m benchmarks.images.accuracy FOLDER
 """
 
 import argparse
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.images.samples import MAX_PIXELS, Sample, read_samples
+from benchmarks.images.samples import MAX_PIXELS, Sample, print_scores, read_samples
 from plotsignal.errors import Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.options import Options
@@ -28,12 +27,12 @@ def rejects(plot: Plot, models: ModelStore) -> bool:
 
 def score(sample: Sample, models: ModelStore) -> dict[str, float]:
     try:
-        plots = read_panels(sample.file.read_bytes(), sample.kind, models, MAX_PIXELS)
+        plots = read_panels(sample.file.read_bytes(), None, models, MAX_PIXELS)
     except Unusable:
         plots = []
     if sample.content == "other":
         return {"Other images refused": not plots}
-    found = np.vstack([np.empty((0, 2)), *(np.column_stack([plot.x, -plot.y]) for plot in plots)])
+    found = np.vstack([np.empty((0, 2)), *(plot.reading.pixels for plot in plots if plot.reading)])
     if sample.content == "facets":
         return {"Grids with every panel found": len(plots) == sample.panels, "Point F1, grids": sample.f1(found)}
     # A refused plot has no points and no signal.
@@ -56,17 +55,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     models = ModelStore()
-    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for sample in read_samples(parser.parse_args().folder):
-        for name, value in score(sample, models).items():
-            figures[name][sample.renderer].append(value)
-    renderers = sorted({renderer for row in figures.values() for renderer in row})
-    print("| Figure | Images | All |", " | ".join(renderers), "|")
-    print("|---" * (3 + len(renderers)) + "|")
-    for name, row in sorted(figures.items()):
-        values = np.concatenate(list(row.values()))
-        means = [f"{np.mean(row[renderer]):.3f}" if renderer in row else "" for renderer in renderers]
-        print(f"| {name} | {len(values):,} | {values.mean():.3f} |", " | ".join(means), "|")
+    samples = read_samples(parser.parse_args().folder)
+    print_scores((name, sample.renderer, value) for sample in samples for name, value in score(sample, models).items())
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,12 +49,14 @@ class Sample:
 
 
 def read_samples(folder: Path) -> Iterator[Sample]:
-    """A set made by `training.images.renderers`, or one described by an `index.jsonl.gz`."""
+    """A set made by `training.images.sets`, or one described by an `index.jsonl.gz`."""
     if (folder / "index.jsonl.gz").exists():
         yield from indexed_samples(folder)
         return
     for file in sorted(folder.glob("*.png")):
         row = json.loads(file.with_suffix(".json").read_text())
+        if "renderer" not in row:
+            continue
         arrays = np.array(row["x"]), np.array(row["y"]), np.reshape(row["points"], (-1, 2))
         yield Sample(file, row["renderer"], row["content"], row["kind"], *arrays, row["marker_px"], len(row["panels"]))
 
@@ -68,3 +71,17 @@ def indexed_samples(folder: Path) -> Iterator[Sample]:
             points = np.delete(np.column_stack([row["px"], row["py"]]), row["hidden"], axis=0)
             content, x, y = "null" if row["truth"] == "null" else "clear", np.array(row["x"]), np.array(row["y"])
             yield Sample(file, row["renderer"], content, row["kind"], x, y, points, row["marker_px"], 1)
+
+
+def print_scores(scores: Iterable[tuple[str, str, float]]) -> None:
+    """A table of means, from rows of (figure, renderer, value)."""
+    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for name, renderer, value in scores:
+        figures[name][renderer].append(value)
+    renderers = sorted({renderer for row in figures.values() for renderer in row})
+    print("| Figure | Count | All |", " | ".join(renderers), "|")
+    print("|---" * (3 + len(renderers)) + "|")
+    for name, row in sorted(figures.items()):
+        values = np.concatenate(list(row.values()))
+        means = [f"{np.mean(row[renderer]):.3f}" if renderer in row else "" for renderer in renderers]
+        print(f"| {name} | {len(values):,} | {values.mean():.3f} |", " | ".join(means), "|")

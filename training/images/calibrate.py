@@ -1,6 +1,6 @@
 """Write the detector's table of how surprising null images are, by their share of overplotted points.
 
-Run it after retraining the detector, the layout network or a network of the verdict.
+Run it after retraining the detector, or any network that comes before or after it.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from plotsignal.plot import Plot
 from plotsignal.readers.images import read_plot
 from plotsignal.settings import BUNDLED, Limits
 from training.export import seal
+from training.images.sets import WORK
 
 #: The table goes through these two tail chances, and straight on beyond.
 LEVELS = (0.05, 0.01)
@@ -32,7 +33,7 @@ NEGLIGIBLE = 0.02
 def null_plots(folder: Path, models: ModelStore) -> Iterator[Plot]:
     for file in sorted(folder.glob("*.png")):
         labels = json.loads(file.with_suffix(".json").read_text())
-        if labels["content"] == "null":
+        if labels.get("content") == "null":
             with suppress(Unusable):
                 if len((plot := read_plot(file.read_bytes(), labels["kind"], models, 10**8)).x) >= 10:
                     yield plot
@@ -46,7 +47,7 @@ def stretch(surprises: Floats, overplotted: Floats, level: float) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--work", type=Path, default=Path(".work/images"), help="holds `calibration/`")
+    parser.add_argument("--work", type=Path, default=WORK, help="holds `calibration/`")
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
     models, options = ModelStore(arguments.store), Options()

@@ -44,6 +44,13 @@ SPOKES = {
     "asterisk": polygon(8, 0)[:4] * 1.15,
     "six_spokes": polygon(6, 0)[:3],
 }
+#: From Debian's fonts-liberation and fonts-crosextra-carlito. Arial's look-alike is the commonest by far.
+SYSTEM_FONTS = (
+    *["LiberationSans-Regular.ttf"] * 3,
+    "LiberationSans-Bold.ttf",
+    "LiberationSerif-Regular.ttf",
+    "Carlito-Regular.ttf",
+)
 
 
 @dataclass(frozen=True)
@@ -69,9 +76,8 @@ class Marker:
 def typefaces() -> list[skia.Typeface]:
     bundled = Path(matplotlib.get_data_path(), "fonts", "ttf")
     files = [bundled / name for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", "cmr10.ttf", "STIXGeneral.ttf")]
-    files += sorted(Path("/usr/share/fonts").rglob("*-Regular.ttf")) + sorted(
-        Path("/usr/share/fonts").rglob("*-Bold.ttf")
-    )
+    files += [bundled / name for name in ("DejaVuSansMono.ttf", "STIXGeneralItalic.ttf", "cmss10.ttf")]
+    files += [next(Path("/usr/share/fonts").rglob(name)) for name in SYSTEM_FONTS]
     return [skia.Typeface.MakeFromFile(str(file)) for file in files]
 
 
@@ -95,6 +101,8 @@ class Canvas:
         self.skia = self.surface.getCanvas()
         self.skia.clear(skia.Color(*paper))
         self.typeface = typeface
+        #: The centres of all markers drawn.
+        self.marked: list[list[float]] = []
 
     def image(self) -> Image.Image:
         return Image.fromarray(self.pixels).convert("RGB")
@@ -155,7 +163,8 @@ class Canvas:
         edge = paint(marker.edge_colour or colours[0], marker.edge, marker.edge_width)
         face_alpha, edge_alpha = face.getAlpha(), edge.getAlpha()
         placed = skia.Path()
-        for index, (x, y) in enumerate(np.asarray(centres).tolist()):
+        self.marked += (places := np.asarray(centres).tolist())
+        for index, (x, y) in enumerate(places):
             radius = marker.size / 2 * (1 if scales is None else scales[index])
             outline.transform(skia.Matrix.MakeAll(radius, 0, x, 0, radius, y, 0, 0, 1), placed)
             if len(colours) > 1:

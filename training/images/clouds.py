@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.random import Generator
 from scipy import stats
-from scipy.special import ndtri
 
 from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
@@ -91,22 +90,23 @@ def strokes(rng: Generator, n: int) -> tuple[Floats, Floats]:
     return points[:, 0], points[:, 1]
 
 
-def quantiles(rng: Generator, n: int) -> tuple[Floats, Floats]:
-    return ndtri((np.arange(n) + 0.5) / n), np.sort(margin(rng, n, 0.03))
-
-
 def any_cloud(rng: Generator, n: int) -> tuple[Floats, Floats]:
-    form = pick(rng, ["null", "pattern", "strokes", "quantiles", "index", "rounded"], [38, 40, 6, 8, 3, 5])
+    form = pick(rng, ["null", "pattern", "strokes", "rows", "index", "rounded", "skewed"], [33, 38, 6, 8, 3, 6, 6])
     if form == "null":
         return independent(rng, n)
     if form == "strokes":
         return strokes(rng, n)
-    if form == "quantiles":
-        return quantiles(rng, min(n, 600))
-    x, y = dependent(rng, n, pick(rng, PATTERNS, [3, 2, 2, 2, 2, 1]), log_uniform(rng, 0.3, 8))
+    x, y = dependent(rng, n, pick(rng, PATTERNS, [4, 2, 2, 2, 2, 1]), log_uniform(rng, 0.3, 15))
     if form == "index":
         return np.arange(n, dtype=float), y
+    if form == "rows":
+        # A 0/1 outcome or a rating, with or without jitter.
+        y = standardise(y) * pick(rng, [0, 1]) + rng.normal(size=n)
+        levels = np.digitize(y, np.sort(rng.normal(size=pick(rng, [1, 2, 4], [4, 1, 1])) * 0.7))
+        return x, levels + pick(rng, [0, 0.1], [4, 1]) * rng.uniform(-1, 1, n)
     if form == "rounded":
         steps = log_uniform(rng, 1.5, 10)
         return np.round(standardise(x) * steps), np.round(standardise(y) * steps)
+    if form == "skewed":
+        return np.exp(standardise(x).clip(max=5) * rng.uniform(0.3, 1.3)), np.exp(standardise(y).clip(max=5))
     return (y, x) if chance(rng, 0.1) else (x, y)

@@ -40,13 +40,16 @@ def axes(
                 canvas.line(line, theme.grid, theme.grid_width * weight, dashes=theme.grid_dashes)
     x0, y0, x1, y1 = place(np.array(box))
     sides = {"l": (x0, y0, x0, y1), "b": (x0, y1, x1, y1), "t": (x0, y0, x1, y0), "r": (x1, y0, x1, y1)}
-    marks = [sides[side] for side in theme.frame]
+    if theme.frame == "short":
+        marks = [(xs[0], y1, xs[-1], y1), (x0, ys[0], x0, ys[-1])]
+    else:
+        marks = [sides[side] for side in theme.frame]
     length = theme.tick_length
     marks += [(x, y1, x, y1 + length) for x in xs if "x" in labelled]
     marks += [(x0, y, x0 - length, y) for y in ys if "y" in labelled]
-    if length < 0 and "t" in theme.frame:
+    if length < 0 and theme.frame == "lbtr":
         marks += [(x, y0, x, y0 - length) for x in xs] + [(x1, y, x1 + length, y) for y in ys]
-    canvas.segments(marks, theme.ink, theme.unit * 1.05)
+    canvas.segments(marks, theme.ink, theme.frame_width)
     if not theme.tick_labels:
         return
     gap = max(length, 0) + theme.font_size * rng.uniform(0.2, 0.7)
@@ -60,6 +63,18 @@ def axes(
         align, angle, gap = pick(rng, [(1, 0, gap), (0.5, -90, gap + theme.font_size / 2)], [4, 1])
         for y, label in zip(ys, number_labels(rng, len(ys)), strict=True):
             canvas.text(label, left - gap, y, theme.font_size, theme.ink, align, angle)
+
+
+def crossing_axes(rng: Generator, canvas: Canvas, theme: Theme, box: Box, ticks: tuple[Floats, Floats]) -> None:
+    """Axes through the data's zero, with their labels among the markers, as spreadsheets draw them."""
+    left, top, right, bottom = box
+    xs, ys, size = left + ticks[0] * (right - left), bottom - ticks[1] * (bottom - top), theme.font_size
+    x0, y0 = pick(rng, [left, pick(rng, xs)]), ys[len(ys) // 2]
+    canvas.segments([(left, y0, right, y0), (x0, top, x0, bottom)], theme.ink, theme.unit)
+    for x, label in zip(xs, number_labels(rng, len(xs)), strict=True):
+        canvas.text(label, x, y0 + size, size, theme.ink)
+    for y, label in zip(ys, number_labels(rng, len(ys)), strict=True):
+        canvas.text(label, x0 - size / 2, y, size, theme.ink, 1)
 
 
 def legend(

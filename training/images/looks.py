@@ -17,6 +17,9 @@ VOCABULARY = """
 Residuals Fitted values predicted observed group Count score x y log(price) Theoretical Quantiles Sample model
 of vs. to on Location Good Too low control dose (mg) Time [s] % of total Temperature °C 0.05 R² = 0.80 n = 100
 p < 0.001 train test A B C O o Series1 outliers 2008 income, + * - : Index error No. cohort
+Cook's distance KS test: p= Deviation n.s.
+significant Dispersion Outlier Threshold: Corr: 0.871*** -0.08 Toyota Corolla Fiat 128 Merc 280C Oslo Congo Ohio
+Leverage Density Frequency Sepal.Width body_mass_g Age Weight slope best fit identity RMSE 0.5 1 80 90 609 (a) Year
 """
 WORDS = VOCABULARY.split()
 #: Negative lengths ask for round ends, which makes dots that look like small markers.
@@ -38,8 +41,9 @@ class Theme:
     #: Which of x and y have grid lines, and whether there are finer ones between.
     grid_axes: str
     minor_grid: bool
-    #: Which of the left, bottom, top and right sides are drawn.
+    #: Which of the left, bottom, top and right sides are drawn. `short` is two axes that end at their last ticks.
     frame: str
+    frame_width: float
     #: Negative ticks point into the panel.
     tick_length: float
     tick_labels: bool
@@ -80,7 +84,7 @@ def colour_map(rng: Generator, values: Floats) -> np.ndarray:
 
 
 def random_theme(rng: Generator, unit: float) -> Theme:
-    if dark := chance(rng, 0.17):
+    if dark := chance(rng, 0.1):
         paper = hue_colour(rng.random(), rng.uniform(0, 0.5), pick(rng, [0, rng.uniform(0.05, 0.28)]))
         panel = pick(rng, [paper, blend(paper, WHITE, rng.uniform(0.03, 0.15))])
     else:
@@ -98,13 +102,14 @@ def random_theme(rng: Generator, unit: float) -> Theme:
         panel=panel,
         ink=ink,
         font_size=rng.uniform(8.5, 15) * unit,
-        palette=[colour_on(rng, panel) for _ in range(8)],
+        palette=[ink if not index and chance(rng, 0.3) else colour_on(rng, panel) for index in range(8)],
         grid=grid if chance(rng, 0.65) else None,
         grid_width=rng.uniform(0.6, 1.6) * unit,
         grid_dashes=pick(rng, DASHES[1:7]) if chance(rng, 0.2) else (),
         grid_axes=pick(rng, ["xy", "y", "x"], [16, 3, 1]),
         minor_grid=chance(rng, 0.35),
-        frame=pick(rng, ["lbtr", "lb", "b", ""], [9, 4, 1, 7]),
+        frame=pick(rng, ["lbtr", "lb", "b", "", "short"], [10, 4, 1, 7, 1.5]),
+        frame_width=pick(rng, [1.05, log_uniform(rng, 0.3, 1.8)]) * unit,
         tick_length=pick(rng, [0, 1, -1], [3, 6, 1.5]) * rng.uniform(2.5, 7) * unit,
         tick_labels=chance(rng, 0.9),
         crisp=chance(rng, 0.6),
@@ -113,14 +118,14 @@ def random_theme(rng: Generator, unit: float) -> Theme:
 
 def random_marker(rng: Generator, theme: Theme, size: float, crowded: bool) -> Marker:
     shape = (
-        pick(rng, ["circle", pick(rng, list(OUTLINES)), pick(rng, list(SPOKES))], [60, 26, 14])
+        pick(rng, ["circle", pick(rng, list(OUTLINES)), pick(rng, list(SPOKES))], [70, 19, 11])
         if size > 2.8
         else "circle"
     )
     alpha = rng.uniform(0.12 if crowded and size > 3 else 0.3, 0.9) if chance(rng, 0.5) else 1.0
     width = min(rng.uniform(0.6, 1.9) * theme.unit, size / 3.2)
     snapped = chance(rng, 0.25)
-    form = pick(rng, ["plain", "same_edge", "pale_edge", "dark_edge", "open", "pale_face"], [28, 22, 14, 9, 23, 4])
+    form = pick(rng, ["plain", "same_edge", "pale_edge", "dark_edge", "open", "pale_face"], [26, 20, 12, 8, 30, 4])
     if shape in SPOKES or (form == "open" and size > 3):
         return Marker(shape, size, 0, max(alpha, 0.4), max(width, 0.7), None, snapped=snapped)
     if form == "plain" or size < 3:

@@ -1,5 +1,8 @@
 """Pictures that are not scatterplots: other charts, photographs and text."""
 
+from collections.abc import Callable
+
+import contourpy
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageFilter
@@ -7,6 +10,7 @@ from PIL import Image, ImageFilter
 from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
 from training.images.canvas import Canvas, Marker, polygon
+from training.images.clouds import margin
 from training.images.looks import (
     DASHES,
     Theme,
@@ -20,6 +24,8 @@ from training.images.looks import (
 )
 from training.images.scatter import to_pixels
 from training.images.scene import Box, pick
+
+Painter = Callable[[Generator, Canvas, Theme, Box], None]
 
 
 def bars(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
@@ -58,8 +64,9 @@ def lines(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
         lambda: np.sin(x * rng.uniform(2, 20) + rng.uniform(0, 6)) + rng.normal(size=n) * pick(rng, [0, 0.15]),
         lambda: np.exp(-x * rng.uniform(-2, 6)) * rng.uniform(-1, 1),
         lambda: rng.normal(size=n),
+        lambda: np.sort(rng.random(n)) ** log_uniform(rng, 0.15, 2),
     ]
-    form = pick(rng, forms, [5, 3, 2, 1])
+    form = pick(rng, forms, [5, 3, 2, 2, 1.5])
     curves = to_pixels(rng, np.tile(x, count), np.concatenate([form() for _ in range(count)]), box, 0.1)
     marker = random_marker(rng, theme, rng.uniform(4, 9) * theme.unit, False) if n < 60 and chance(rng, 0.45) else None
     filled, stepped, width = chance(rng, 0.15), chance(rng, 0.07), rng.uniform(1, 3) * theme.unit
@@ -106,7 +113,7 @@ def heat_map(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
 
 def boxes(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
     """Box plots with their outliers, and violins."""
-    count, violins, cycle = int(rng.integers(2, 10)), chance(rng, 0.3), pick(rng, [1, 8])
+    count, violins, cycle = int(log_uniform(rng, 1, 14)), chance(rng, 0.3), pick(rng, [1, 8])
     half, alpha = (box[2] - box[0]) / count * rng.uniform(0.2, 0.42), pick(rng, [0, 0.5, 1])
     outlier = random_marker(rng, theme, 5 * theme.unit, False)
     for index, x in enumerate(box[0] + (np.arange(count) + 0.5) / count * (box[2] - box[0])):
@@ -123,16 +130,99 @@ def boxes(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
         canvas.box((x - half, levels[1], x + half, levels[3]), theme.ink, 1, theme.unit)
         marks = [(x, levels[0], x, levels[1]), (x, levels[3], x, levels[4]), (x - half, levels[2], x + half, levels[2])]
         canvas.segments(marks, theme.ink, 1.3 * theme.unit)
-        canvas.markers([(x, y) for y in rng.uniform(box[1], levels[0], rng.integers(6))], outlier, [theme.ink])
+        canvas.markers([(x, y) for y in rng.uniform(box[1], levels[0], rng.integers(1, 7))], outlier, [theme.ink])
 
 
 def contours(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
-    angles = np.linspace(0, 2 * np.pi, 70)
-    wobble = 1 + np.sum([rng.uniform(0, 0.2) * np.sin(k * angles + rng.uniform(0, 6)) for k in (1, 2, 3)], axis=0)
-    ring = np.column_stack([np.cos(angles) * (box[2] - box[0]), np.sin(angles) * (box[3] - box[1])]) * wobble[:, None]
-    radii = np.linspace(0.03, rng.uniform(0.3, 0.7), rng.integers(4, 12))
-    for radius, colour in zip(radii, colour_map(rng, radii).tolist(), strict=True):
-        canvas.line(np.add(box[:2], box[2:]) / 2 + ring * radius, tuple(colour), 1.5 * theme.unit)
+    """Level curves of a smooth field or of a few bumps, plain, dashed or labelled."""
+    xs, ys = np.linspace(box[0], box[2], 40), np.linspace(box[1], box[3], 40)
+    field = smooth_field(rng, (40, 40), 0)
+    if chance(rng, 0.5):
+        grid = np.stack(np.meshgrid(*[np.linspace(-1, 1, 40)] * 2), axis=-1)
+        bumps = [(grid - rng.uniform(-0.5, 0.5, 2)) @ rng.normal(size=(2, 2)) * 2.5 for _ in range(rng.integers(1, 4))]
+        field = 0.03 * field + sum(np.exp(-(bump**2).sum(axis=-1)) for bump in bumps)
+    levels = np.linspace(field.min(), field.max(), rng.integers(6, 24))[1:-1]
+    colours = colour_map(rng, levels).tolist() if chance(rng, 0.5) else [theme.palette[0]] * len(levels)
+    tracer, width = contourpy.contour_generator(xs, ys, field), rng.uniform(0.7, 2) * theme.unit
+    labelled, dashes = chance(rng, 0.5), pick(rng, [(), pick(rng, DASHES[1:7])], [3, 1])
+    for level, colour in zip(levels, colours, strict=True):
+        for curve in tracer.lines(level):
+            canvas.line(curve, tuple(colour), width, dashes=dashes if level < 0 else ())
+            if labelled:
+                x, y = pick(rng, curve)
+                canvas.text(f"{level:.2f}", x, y, theme.font_size * 0.8, tuple(colour), angle=rng.uniform(-80, 80))
+
+
+def densities(rng: Generator, canvas: Canvas, theme: Theme, box: Box, count: int | None = None) -> None:
+    """One density, a few that overlap, or the many faint ones of a predictive check."""
+    count = count or pick(rng, [1, 2, 3, 30], [4, 2, 2, 1])
+    shares, fill = np.linspace(0, 1, 60), pick(rng, [0, rng.uniform(0.15, 0.9)]) * (count < 4)
+    centres, widths = rng.uniform(0.25, 0.75, 2), rng.uniform(0.05, 0.2, 2)
+    for index in range(count):
+        moved = centres + rng.normal(size=2) * (0.02 if count > 3 else 0.12)
+        heights = np.exp(-(((shares[:, None] - moved) / widths) ** 2) / 2) @ [1, rng.random()]
+        heights *= rng.uniform(0.7, 0.95) / heights.max()
+        curve = np.column_stack([box[0] + shares * (box[2] - box[0]), box[3] - heights * (box[3] - box[1])])
+        colour = theme.palette[index if count < 4 else 1]
+        canvas.area([(box[0], box[3]), *curve, box[2:]], colour, fill)
+        canvas.line(curve, colour, 1.3 * theme.unit, 1 if count < 4 else 0.3)
+
+
+def histogram(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
+    counts = np.histogram(margin(rng, int(log_uniform(rng, 30, 2000)), 0.1), int(log_uniform(rng, 6, 40)))[0]
+    edges = box[0] + np.linspace(0.04, 0.96, len(counts) + 1) * (box[2] - box[0])
+    base = box[3] - pick(rng, [0, 0.04]) * (box[3] - box[1])
+    alpha, edge = pick(rng, [1, 0, rng.random()], [4, 1, 3]), pick(rng, [theme.ink, theme.panel, theme.palette[0]])
+    for left, right, share in zip(edges, edges[1:], counts / counts.max(), strict=False):
+        bar = (left, base - share * 0.92 * (base - box[1]), right, base)
+        canvas.box(bar, theme.palette[0], alpha)
+        canvas.box(bar, edge if alpha > 0.3 else theme.ink, 1, theme.unit)
+    if chance(rng, 0.3):
+        densities(rng, canvas, theme, box, 1)
+
+
+def needles(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
+    """Cook's distances by row, and autocorrelations."""
+    n, signed = int(log_uniform(rng, 15, 300)), chance(rng, 0.35)
+    values = np.r_[0, rng.normal(size=n) if signed else rng.normal(size=n) ** 2 * rng.exponential(size=n)]
+    (_, base), *tips = to_pixels(rng, np.arange(n + 1.0), values, box, 0)
+    canvas.segments([(x, base, x, y) for x, y in tips], theme.palette[0], rng.uniform(0.8, 2.5) * theme.unit)
+    if chance(rng, 0.5):
+        level = base - 0.2 * (box[3] - box[1])
+        canvas.line([(box[0], level), (box[2], level)], theme.palette[6], theme.unit, dashes=pick(rng, DASHES[:5]))
+    for x, y in sorted(tips, key=lambda tip: tip[1])[: pick(rng, [0, 3])]:
+        canvas.text(str(rng.integers(n)), x, y - theme.font_size / 2, theme.font_size * 0.8, theme.ink)
+
+
+def arrows(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
+    count = int(rng.integers(8, 22))
+    grid = np.stack(np.meshgrid(np.linspace(box[0], box[2], count), np.linspace(box[1], box[3], count)), -1)
+    steps = np.stack([smooth_field(rng, (count, count), 0) for _ in range(2)], -1) * (box[2] - box[0]) / count
+    tails, steps = grid.reshape(-1, 2), steps.reshape(-1, 2) * 0.8
+    wings = [tails + 0.7 * steps + side * steps[:, ::-1] * [0.15, -0.15] for side in (-1, 1)]
+    canvas.segments(np.vstack([np.hstack([end, tails + steps]) for end in (tails, *wings)]), theme.palette[0], 1.2)
+
+
+def intervals(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
+    """A few estimates with their intervals, upright over coloured bands or lying as in a forest plot."""
+    count, order = int(rng.integers(2, 9)), slice(None, None, pick(rng, [1, -1]))
+    corner, sides = np.array(box[:2]), np.subtract(box[2:], box[:2])
+    for index in range(3 * chance(rng, 0.4)):
+        band = (box[0], box[1] + index * sides[1] / 3, box[2], box[1] + (index + 1) * sides[1] / 3)
+        canvas.box(band, theme.palette[index + 1], 0.15)
+    centres = np.column_stack([(np.arange(count) + 0.5) / count, rng.uniform(0.15, 0.85, count)])
+    reach = rng.uniform(0.03, 0.25, (count, 1)) * [0, 1]
+    low, centres, high = (corner + (centres + side * reach)[:, order] * sides for side in (-1, 0, 1))
+    canvas.segments(np.hstack([low, high]), theme.palette[0], 1.5 * theme.unit)
+    canvas.markers(centres, random_marker(rng, theme, 7 * theme.unit, False), [theme.palette[0]])
+
+
+def words(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
+    """A column's name, or correlations."""
+    count = pick(rng, [1, 2, 4], [3, 1, 1])
+    size = min(theme.font_size * rng.uniform(1, 2.2), (box[3] - box[1]) / (count + 2))
+    for index, y in enumerate(np.linspace(box[1], box[3], count + 2)[1:-1]):
+        canvas.text(phrase(rng, 2), (box[0] + box[2]) / 2, y, size, theme.palette[index] if index else theme.ink)
 
 
 def empty(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
@@ -193,5 +283,10 @@ def photograph(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
 
 
 #: Painters with how often each is drawn. Charts go inside axes; pictures fill the image.
-CHARTS = {bars: 22, lines: 40, heat_map: 14, boxes: 9, contours: 3, empty: 3}
+CHARTS = {bars: 12, histogram: 14, densities: 9, lines: 30, heat_map: 9, boxes: 9, contours: 8, needles: 6}
+CHARTS |= {intervals: 3, arrows: 1, empty: 2}
 PICTURES = {page: 10, photograph: 10, pie: 4, diagram: 3, empty: 1}
+
+
+def random_chart(rng: Generator) -> Painter:
+    return pick(rng, list(CHARTS), list(CHARTS.values()))

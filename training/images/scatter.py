@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from plotsignal.arrays import Floats
 from training.draws import chance, log_uniform
-from training.images.canvas import OUTLINES, Canvas, Colour, Marker
+from training.images.canvas import OUTLINES, SPOKES, Canvas, Colour, Marker
 from training.images.looks import DASHES, Theme, blend, colour_map, phrase
 from training.images.scene import Box, pick
 
@@ -23,8 +23,12 @@ EXTRAS = {
     "shading": 0.03,
     "error_bars": 0.05,
     "rug": 0.11,
-    "point_labels": 0.1,
+    "point_labels": 0.16,
     "note": 0.2,
+    "paragraphs": 0.02,
+    "stems": 0.01,
+    "envelope": 0.04,
+    "zones": 0.015,
 }
 
 
@@ -42,16 +46,19 @@ class Series:
     seed: int
 
 
-def random_series(rng: Generator, theme: Theme, marker: Marker) -> Series:
-    colouring = pick(rng, ["one", "groups", "regions", "scale"], [62, 18, 10, 10])
+def random_series(rng: Generator, theme: Theme, marker: Marker, plain: bool) -> Series:
+    colouring = "one" if plain else pick(rng, ["one", "groups", "regions", "scale"], [62, 18, 10, 10])
     count = 1 if colouring in ("one", "scale") else int(rng.integers(2, 6))
     mixed = marker.size > 4 and marker.shape in ("circle", *OUTLINES) and chance(rng, 0.25)
-    keys = [
-        (replace(marker, shape=pick(rng, list(OUTLINES))) if mixed and group else marker, theme.palette[group])
-        for group in range(count)
-    ]
+    keys = [(other_shape(rng, marker) if mixed and group else marker, theme.palette[group]) for group in range(count)]
     extras = frozenset(name for name, probability in EXTRAS.items() if chance(rng, probability))
-    return Series(keys, colouring, marker.size > 5 and chance(rng, 0.07), extras, int(rng.integers(2**31)))
+    return Series(keys, colouring, marker.size > 5 and chance(rng, 0.05), extras, int(rng.integers(2**31)))
+
+
+def other_shape(rng: Generator, marker: Marker) -> Marker:
+    if chance(rng, 0.25):
+        return Marker(pick(rng, list(SPOKES)), marker.size, 0, 1, max(marker.size / 7, 0.8), None)
+    return replace(marker, shape=pick(rng, list(OUTLINES)))
 
 
 def to_pixels(rng: Generator, x: Floats, y: Floats, box: Box, slack: float) -> Floats:
@@ -72,14 +79,14 @@ def draw_series(rng: Generator, canvas: Canvas, theme: Theme, series: Series, bo
         noise = rng.normal(size=points.shape) * points.std(axis=0) * 0.4
         groups = np.linalg.norm((points + noise)[:, None] - centres, axis=2).argmin(axis=1)
     else:
-        groups = rng.integers(len(series.keys), size=len(points))
+        groups = rng.choice(len(series.keys), len(points), p=rng.dirichlet([pick(rng, [20, 0.6])] * len(series.keys)))
     look = np.random.default_rng(series.seed)
     lines_on_top = chance(look, 0.65)
     canvas.clip(box)
     draw_backdrop(look, canvas, theme, series, box, points)
     if not lines_on_top:
         draw_lines(look, canvas, theme, series, box, points, groups)
-    scales = rng.uniform(0.55, 1.5, len(points)) if series.varied_sizes else np.ones(len(points))
+    scales = rng.lognormal(0, pick(rng, [0.25, 0.45]) * series.varied_sizes, len(points)).clip(0.45, 4)
     if series.colouring == "scale":
         values = pick(look, [points[:, 0], points[:, 1], rng.random(len(points))])
         colours = [tuple(colour) for colour in colour_map(look, values).tolist()]
@@ -110,6 +117,9 @@ def draw_backdrop(look: Generator, canvas: Canvas, theme: Theme, series: Series,
     if "shading" in series.extras:
         low, high = np.sort(look.uniform(top, bottom, 2))
         canvas.box((left, low, right, high), theme.palette[5], look.uniform(0.06, 0.25))
+    if "zones" in series.extras:
+        for shade in theme.palette[:3]:
+            canvas.area(look.uniform(-1, 2, (4, 2)) * (right - left, bottom - top) + box[:2], shade, 0.2)
     if "error_bars" in series.extras and len(points) < 150:
         bar_colour, cap = pick(look, [colour, theme.ink, theme.palette[5]]), pick(look, [0, 3 * theme.unit])
         reach = look.uniform(0.5, 1.5, len(points)) * look.uniform(8, 28) * theme.unit
@@ -117,6 +127,9 @@ def draw_backdrop(look: Generator, canvas: Canvas, theme: Theme, series: Series,
         bars = [(x, y - reach, x, y + reach), *((x - cap, end, x + cap, end) for end in (y - reach, y + reach))]
         bars += [(x - reach, y, x + reach, y)] if chance(look, 0.25) else []
         canvas.segments(np.hstack(bars).T, bar_colour, look.uniform(0.6, 1.6) * theme.unit, look.uniform(0.5, 1))
+    if "stems" in series.extras and len(points) < 200:
+        ends = np.column_stack([points, points[:, 0], np.full(len(points), points[:, 1].mean())])
+        canvas.segments(ends, pick(look, [colour, theme.ink]), look.uniform(0.6, 1.4) * theme.unit)
     if "rug" in series.extras:
         length = look.uniform(5, 16) * theme.unit
         ticks = [(x, bottom, x, bottom - length) for x in points[:500, 0]]
@@ -162,6 +175,20 @@ def draw_lines(
         stroke(*([(left, y), (right, y)] for y in middle[1] + deviation[1] * np.array([-2, 2])), dashed=0.8)
     if "diagonal" in series.extras:
         stroke(middle + np.outer([-6, 6], deviation * [1, -1]), dashed=0.5)
+    if "envelope" in series.extras:
+        steps = np.linspace(-3, 3, 40)[:, None]
+        line, spread = middle + steps * deviation * [1, -1], np.exp(steps**2 / 5) * [0, deviation[1]]
+        spread *= look.uniform(1.5, 3.5) / np.sqrt(len(points))
+        if chance(look, 0.6):
+            shade = pick(look, [theme.ink, theme.palette[6]])
+            canvas.area(np.vstack([line + spread, (line - spread)[::-1]]), shade, look.uniform(0.1, 0.3))
+        if chance(look, 0.6):
+            stroke(line + spread, line - spread, dashed=0.6)
+    if "cook" in series.extras:
+        shares = np.linspace(0.02, 1, 50)
+        reach = deviation[1] * look.uniform(1, 3.5) / np.sqrt(shares)
+        curves = [np.column_stack([left + shares * (right - left), middle[1] + k * reach]) for k in (-1.4, -1, 1, 1.4)]
+        stroke(*curves, dashed=0.9)
     if "contours" in series.extras:
         angles = np.linspace(0, 2 * np.pi, 50)
         ring = np.column_stack([np.cos(angles), np.sin(angles + look.uniform(-0.7, 0.7))]) * deviation
@@ -171,12 +198,12 @@ def draw_lines(
 def draw_notes(look: Generator, canvas: Canvas, theme: Theme, series: Series, box: Box, points: Floats) -> None:
     size, colour = theme.font_size * look.uniform(0.7, 1.1), pick(look, [theme.ink, theme.palette[6]], [3, 1])
     if "point_labels" in series.extras:
-        count = len(points) if len(points) < 40 and chance(look, 0.4) else look.integers(1, 6)
-        side, worded = pick(look, [-1, 1]), chance(look, 0.4)
-        for x, y in points[np.argsort(-np.abs(points[:, 1] - points[:, 1].mean()))[:count]]:
-            label = phrase(look, 1) if worded else str(look.integers(300))
-            x += side * (series.keys[0][0].size / 2 + 3)
-            canvas.text(label, x, y - worded * size / 2, size, colour, (1 - side) / 2)
+        draw_labels(look, canvas, series, points, size, pick(look, [colour, series.keys[0][1]]))
+    if "paragraphs" in series.extras:
+        for y in np.linspace(box[1], box[3], 7)[1::2]:
+            shade = pick(look, [theme.ink, (255, 0, 0)])
+            for row in (-0.6, 0.6):
+                canvas.text(phrase(look, 5), (box[0] + box[2]) / 2, y + row * size, size, shade)
     if "note" in series.extras:
         x, y = look.uniform(box[0], box[2] - 0.3 * (box[2] - box[0])), look.uniform(box[1], box[3])
         for row in range(look.integers(1, 3)):
@@ -187,3 +214,22 @@ def draw_notes(look: Generator, canvas: Canvas, theme: Theme, series: Series, bo
             tip, wing = tip - heading, heading[::-1] * [0.4, -0.4]
             canvas.line([(x, y), tip], colour, theme.unit)
             canvas.area([tip, tip - heading + wing, tip - heading - wing], colour)
+
+
+def draw_labels(look: Generator, canvas: Canvas, series: Series, points: Floats, size: float, colour: Colour) -> None:
+    """Row numbers or names at the most extreme points, or at all: beside them, above them or right on them."""
+    count = pick(look, [3, look.integers(1, 9), look.integers(8, 30), len(points) * (len(points) < 70)], [4, 3, 2, 1])
+    place, worded = pick(look, ["beside", "above", "on", "anywhere"], [5, 2, 1.5, 2]), chance(look, 0.3)
+    gap, centre = series.keys[0][0].size / 2 + look.uniform(-1, 0.4 * size), points.mean(axis=0)
+    extremity = np.abs((points - centre) / (points.std(axis=0) + 1e-9)) @ [pick(look, [0, 1]), 1]
+    for x, y in points[np.argsort(-extremity)[:count]]:
+        label = phrase(look, 2) if worded else str(look.integers(max(len(points), 30)))
+        side = -1 if x > centre[0] else 1
+        if place == "beside":
+            canvas.text(label, x + side * gap, y, size, colour, (1 - side) / 2)
+        elif place == "anywhere":
+            canvas.text(
+                label, x + pick(look, [-1, 1]) * gap, y + look.uniform(-1, 1) * size, size, colour, look.random()
+            )
+        else:
+            canvas.text(label, x, y - (place == "above") * (gap + size / 2), size, colour)

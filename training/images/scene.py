@@ -19,15 +19,18 @@ Box = tuple[float, float, float, float]
 
 @dataclass(frozen=True)
 class Scene:
-    """Without panels, the image is not a scatterplot."""
+    """Without panels, the image is no chart."""
 
     image: Image.Image
     #: Centres of the markers that are not under a cover, with pixel centres at +0.5.
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    #: 0 where the markers are not known.
     marker_px: float = 0.0
     panels: Sequence[Box] = ()
     #: Legends and text boxes that lie over a panel.
     covers: Sequence[Box] = ()
+    #: What each panel shows: one of `LOOKS`.
+    looks: Sequence[str] = ()
 
     def resized(self, factor: float, resample: Image.Resampling) -> "Scene":
         size = np.maximum(np.round(np.multiply(self.image.size, factor)), 8)
@@ -53,7 +56,16 @@ def load_scene(file: Path) -> Scene:
     """A rendered image, with the truth from the JSON file beside it."""
     truth = json.loads(file.with_suffix(".json").read_text())
     points = np.reshape(truth["points"], (-1, 2))
-    return Scene(decode(file.read_bytes(), 10**8), points, truth["marker_px"], truth["panels"], truth["covers"])
+    image = decode(file.read_bytes(), 10**8)
+    return Scene(image, points, truth["marker_px"], truth["panels"], truth.get("covers", []), truth["looks"])
+
+
+def save_scene(file: Path, scene: Scene, labels: dict[str, Any]) -> None:
+    """The image is written last, so a set that was interrupted can be taken up again."""
+    truth = {name: value for name, value in vars(scene).items() if name != "image"} | {"points": scene.points.round(2)}
+    file.with_suffix(".json").write_text(json.dumps(truth | labels, default=np.ndarray.tolist))
+    scene.image.save(file.with_suffix(".part"), "PNG", compress_level=3)
+    file.with_suffix(".part").replace(file)
 
 
 def pick(rng: Generator, items: Sequence[Any], weights: Sequence[float] | None = None) -> Any:

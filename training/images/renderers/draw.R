@@ -44,6 +44,7 @@ base_other <- function(r) {
          bar = barplot(r$walk, col = r$colours), histogram = hist(r$y), heat_map = image(outer(r$walk, rev(r$walk))),
          box = boxplot(r$y ~ sample(4, length(r$y), TRUE)), pie = pie(head(r$walk)),
          area = { plot(density(r$y)); polygon(density(r$y), col = r$colours) })
+  note_box("panels", grconvertX(0:1, "npc", "device"), grconvertY(0:1, "npc", "device"))
 }
 
 # A grob that draws nothing, and notes the box that it was given.
@@ -57,7 +58,7 @@ ggplot_scatter <- function(r) {
   points <- data.frame(x = r$x, y = r$y, group = r$words[5 + r$group], panel = r$panel + 1)
   pch <- symbol(r)
   size <- (r$size / r$scale / symbol_width(pch) - 1.9 - (pch == 19)) / 2.85
-  plot <- ggplot(points, aes(x, y)) + annotation_custom(probe("panels")) +
+  plot <- ggplot(points, aes(x, y)) +
     geom_point(aes(colour = group), shape = pch, size = max(size, 0.2), alpha = r$alpha) +
     scale_colour_manual(values = r$colours) + coord_cartesian(r$x_limits, r$y_limits, expand = FALSE)
   if ("fit" %in% r$extras) plot <- plot + geom_smooth(method = "lm", formula = y ~ x, se = one_of(c(TRUE, FALSE)))
@@ -85,12 +86,14 @@ with_ggplot <- function(r) {
   corner <- c(one_of(c(0.02, 0.98)), one_of(c(0.02, 0.98)))
   place <- if ("legend" %in% r$extras) one_of(list(corner, "right", "bottom")) else "none"
   plot <- (if (r$chart == "scatter") ggplot_scatter(r) else ggplot_other(r)) + theme_of() +
+    (if (r$chart != "pie") annotation_custom(probe("panels"))) +
     labs(title = if (nzchar(r$words[1])) r$words[1], x = r$words[2], y = r$words[3]) +
-    theme(legend.position = place, legend.justification = if (is.numeric(place)) corner else "center",
+    theme(legend.position = if (is.numeric(place)) "inside" else place, legend.position.inside = corner,
+          legend.justification = if (is.numeric(place)) corner else "center",
           legend.background = element_rect(fill = "white", colour = one_of(c(NA, "grey50"))))
   table <- ggplotGrob(plot)
-  box <- which(table$layout$name == "guide-box")
-  if (is.numeric(place) && length(box)) {
+  box <- which(table$layout$name == "guide-box-inside")
+  if (is.numeric(place) && length(table$grobs[[box]]$grobs)) {
     table$grobs[[box]]$grobs[[1]] <- gtable::gtable_add_grob(table$grobs[[box]]$grobs[[1]], probe("covers"), 1, 1, -1, -1)
   }
   grid::grid.draw(table)
