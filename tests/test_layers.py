@@ -20,7 +20,7 @@ nulls
 result
 render
 answers keywords
-diagnostics
+diagnostics sheets
 verdict
 lineups search startup
 reports

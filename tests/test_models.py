@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from plotsignal.networks.store import Model, ModelError, ModelStore, checksum
+from plotsignal.networks.store import Model, ModelError, ModelStore, checksum, open_session
 from plotsignal.settings import BUNDLED, Settings
 from plotsignal.web.app import create_app
 
@@ -18,9 +18,13 @@ NAMES = sorted(path.parent.name for path in BUNDLED.glob("*/manifest.json"))
 def test_onnx_gives_the_outputs_recorded_at_training(models, name):
     model = models[name]
     with np.load(model.folder / "recorded.npz") as recorded:
-        outputs = model.run(**{tensor: recorded[tensor] for tensor in model.manifest.inputs})
+        inputs = {tensor: recorded[tensor] for tensor in model.manifest.inputs}
+        outputs = open_session(model.folder / "model.onnx", 1, "cpu").run(None, inputs)
         for tensor, output in zip(model.manifest.outputs, outputs, strict=True):
             np.testing.assert_allclose(output, recorded[tensor], rtol=1e-4, atol=1e-4)
+        # The CPU runs the network in 8 bits, where there is one.
+        for exact, output in zip(outputs, model.run(**inputs), strict=True):
+            assert np.abs(output - exact).mean() <= 0.1 * exact.std() + 0.05
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from plotsignal.errors import InputError
-from plotsignal.plot import Direction, FamilyName, Judge, Kind, LinkName, Notice, Pattern
+from plotsignal.plot import Direction, FamilyName, Judge, LinkName, Notice, Pattern, Shows
 from plotsignal.render.options import MEDIA_TYPES, Design, Format
 from plotsignal.result import Result
 from plotsignal.settings import Limits
@@ -46,7 +46,7 @@ class Input(BaseModel):
     """How the request was read."""
 
     source: Literal["points", "image"]
-    kind: Kind
+    kind: Shows = Field(description="The last three are recognised in images alone.")
     judge: Judge | None = Field(description="What the residuals were judged by; null where none were judged.")
     family: FamilyName | None = Field(None, description="The model's family, as declared or recognised.")
     link: LinkName | None = Field(None, description="The model's link, as declared or recognised.")
@@ -85,6 +85,13 @@ class Shape(BaseModel):
 class Points(BaseModel):
     x: list[float]
     y: list[float]
+
+
+class ImagePoints(Points):
+    """`x` and `y` are the image's pixels, with y down."""
+
+    data_x: list[float] | None = Field(description="In the units of the x axis. Null if it cannot be read for sure.")
+    data_y: list[float] | None = Field(description="In the units of the y axis. Null if it cannot be read for sure.")
 
 
 class Test(BaseModel):
@@ -165,8 +172,12 @@ class Answer(BaseModel):
     warnings: list[Notice]
     shape: Shape | None = extra("With `include=shape`: the likeliest of 14 shapes.")
     forest: Probabilities | None = extra("With `include=forest`: the opinion of a random forest on the features.")
-    points: Points | None = extra("With `include=points`: the points judged. An image's are in its pixels, y down.")
+    points: ImagePoints | Points | None = extra("With `include=points`: the points judged.")
     diagnostics: Diagnostics | None = extra("With `include=diagnostics`: classical tests, outliers and advice.")
+    panels: "list[JudgedPanel | SkippedPanel] | None" = extra(
+        "For an image of several panels: each one, in reading order. The other fields are then those of the panel "
+        "with the strongest evidence, with `p_value` adjusted for the number judged."
+    )
 
     def backed_by(self, result: Callable[[], Result]) -> Self:
         """`result` is a function so that a batch need not hold all its plots: it builds one again when asked."""
@@ -188,6 +199,25 @@ class Answer(BaseModel):
     def _repr_png_(self) -> bytes | None:
         """What a notebook shows."""
         return self.picture() if hasattr(self, "_result") else None
+
+
+class Placed(BaseModel):
+    box: tuple[float, float, float, float] = Field(description="Left, top, right and bottom, in the image's pixels.")
+    title: str | None
+    kind: Shows | None = Field(description="Null for another kind of chart.")
+
+
+class JudgedPanel(Answer, Placed):
+    """One panel's answer. Its verdict rests on `p_adjusted`."""
+
+
+class SkippedPanel(Placed):
+    """A panel that was not judged."""
+
+    error: Refusal
+
+
+Answer.model_rebuild()
 
 
 class ModelCard(BaseModel):

@@ -7,9 +7,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints
+from plotsignal.errors import InputError
 from plotsignal.sorting import argsort
 
 Kind = Literal["scatter", "residual", "qq"]
+#: What a panel of an image shows. Each is judged as one of the three kinds.
+Shows = Literal["scatter", "residual", "qq", "scale_location", "leverage", "actual_vs_predicted"]
+#: What the theoretical quantiles of a Q-Q plot are quantiles of.
+Theoretical = Literal["normal", "uniform", "half_normal", "exponential"]
 Judge = Literal["distribution", "mean", "quantile"]
 Pattern = Literal[
     "none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other",
@@ -43,11 +48,38 @@ class Reading:
     doubt: Floats
     #: Legends over the panel, as rows of (least x, least y, greatest x, greatest y).
     covers: Floats
+    #: The markers as rows of (x, y), in the image's pixels and in its axes' units. An unread axis has NaN.
+    pixels: Floats
+    data: Floats
+    #: How far all of y may be out together.
+    error: float = 0.0
+    shows: Shows = "scatter"
+    #: Whether y has the zero of its axis. For a Q-Q plot: whether both axes are probabilities.
+    has_zero: bool = False
+    #: Whether x holds a model's predictions.
+    is_fitted: bool = False
+    #: Whether the residuals are of a model that claims no normality, or of a response with few values.
+    is_discrete: bool = False
+    distribution: Theoretical | None = None
+
+    def take(self, points: Ints) -> "Reading":
+        return replace(self, doubt=self.doubt[points], pixels=self.pixels[points], data=self.data[points])
 
     @property
     def overplotted(self) -> float:
         """The share of the points that are estimated from a blot of ink and not seen one by one."""
         return float(np.mean(self.doubt > 1))
+
+
+class Tile(NamedTuple):
+    """One panel of an image."""
+
+    #: Left, top, right and bottom, in pixels.
+    box: tuple[float, float, float, float]
+    title: str
+    plot: "Plot | None"
+    #: Why it is not to be judged.
+    refusal: InputError | None
 
 
 class Groups(NamedTuple):
@@ -105,6 +137,8 @@ class Plot:
     reference: "Plot | None" = None
     #: Set when the points come from an image.
     reading: Reading | None = None
+    #: Every panel of the image, where this plot is one of several or is itself not to be judged.
+    sheet: tuple[Tile, ...] = ()
     #: From each role (`x`, `y_true`, ...) to the caller's name for that column.
     columns: dict[str, str] = field(default_factory=dict)
     dropped: int = 0
@@ -153,7 +187,7 @@ class Plot:
             time=None if self.time is None else self.time[points],
             incomplete=None,
             groups=self.groups and self.groups._replace(codes=self.groups.codes[points]),
-            reading=self.reading and replace(self.reading, doubt=self.reading.doubt[points]),
+            reading=self.reading and self.reading.take(points),
             rows=points if self.rows is None else self.rows[points],
         )
 

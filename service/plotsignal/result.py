@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plotsignal.errors import InputError
 from plotsignal.networks.calibration import chance_of_structure
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Cause, Finding, Null
 from plotsignal.options import ALPHA, Options
-from plotsignal.plot import Notice, Pattern, Plot
+from plotsignal.plot import Notice, Pattern, Plot, Tile
 from plotsignal.stats.effect import Effect
 from plotsignal.stats.regions import Region
 
@@ -51,6 +52,9 @@ class Result:
     evidence: Evidence
     #: Set for one plot of a family.
     p_adjusted: float | None = None
+    #: For an image of several panels: each one, with its result or the reason why it has none. The other fields are
+    #: then those of the panel with the strongest evidence, allowing for their number.
+    panels: "tuple[tuple[Tile, Result | InputError], ...]" = ()
 
     @property
     def signal(self) -> bool:

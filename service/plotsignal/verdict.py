@@ -2,29 +2,38 @@
 
 from typing import Any
 
+import numpy as np
+
 from plotsignal import scagnostics
 from plotsignal.answers import (
     Answer,
     Features,
+    ImagePoints,
     Input,
+    JudgedPanel,
     Loss,
     Measurement,
     ModelUsed,
     Onset,
     Points,
     Probabilities,
+    Refusal,
     Shape,
+    SkippedPanel,
 )
 from plotsignal.diagnostics.report import diagnose
+from plotsignal.errors import InputError
 from plotsignal.networks.forest import forest_signal
 from plotsignal.networks.shape import classify_shape
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Null
 from plotsignal.nulls.choose import check_plot, choose_null
 from plotsignal.options import Options
-from plotsignal.plot import Plot
+from plotsignal.plot import Plot, Tile
+from plotsignal.readers.images import only_plot
 from plotsignal.result import Result, evidence_against
 from plotsignal.settings import Limits
+from plotsignal.sheets import judge_sheet
 from plotsignal.stats.scaling import is_constant
 
 #: A triangle.
@@ -36,6 +45,8 @@ def classify(plot: Plot, options: Options, limits: Limits, models: ModelStore) -
 
 
 def judge(plot: Plot, options: Options, limits: Limits, models: ModelStore) -> Result:
+    if plot.sheet:
+        return judge_sheet(plot.sheet, lambda panel: judge(panel, options, limits, models))
     null = choose_null(plot, options, limits)
     return Result(plot, null, evidence_against(null, models))
 
@@ -71,7 +82,9 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
         if onset := result.null.onset(result.pattern):
             fields["onset"] = Onset(**onset.written(plot.time_type))
     if "points" in include:
-        fields["points"] = Points(x=judged.x.tolist(), y=(-plot.y if plot.source == "image" else judged.y).tolist())
+        fields["points"] = points_of(plot if plot.reading else judged)
+    if result.panels:
+        fields["panels"] = [panel_answer(tile, outcome, models) for tile, outcome in result.panels]
     # Against constant predictions there is no picture, so neither a shape nor features for the forest.
     if "shape" in include and features:
         label, probabilities = classify_shape(judged, models)
@@ -83,7 +96,23 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
     return fields
 
 
+def panel_answer(tile: Tile, outcome: Result | InputError, models: ModelStore) -> JudgedPanel | SkippedPanel:
+    place = {"box": tile.box, "title": tile.title or None, "kind": tile.plot and describe(tile.plot).kind}
+    if isinstance(outcome, InputError):
+        return SkippedPanel(**place, error=Refusal.of(outcome))
+    return JudgedPanel(**place, **answer_fields(outcome, models)).backed_by(lambda: outcome)
+
+
+def points_of(plot: Plot) -> Points:
+    if plot.reading is None:
+        return Points(x=plot.x.tolist(), y=plot.y.tolist())
+    x, y = plot.reading.pixels.T.tolist()
+    data_x, data_y = (values.tolist() if np.isfinite(values).all() else None for values in plot.reading.data.T)
+    return ImagePoints(x=x, y=y, data_x=data_x, data_y=data_y)
+
+
 def measure(plot: Plot) -> Measurement:
+    plot = only_plot(plot)
     check_plot(plot, MIN_POINTS_TO_MEASURE)
     return Measurement(features=features_of(plot), input=describe(plot))
 
@@ -101,6 +130,5 @@ def either_way(signal: float) -> Probabilities:
 def describe(plot: Plot, null: Null | None = None) -> Input:
     judge, family, link = (null.judge, null.claim.family, null.claim.link) if null else (None, None, None)
     counts = {"n": len(plot.x), "dropped": plot.dropped}
-    return Input(
-        source=plot.source, kind=plot.kind, judge=judge, family=family, link=link, columns=plot.columns, **counts
-    )
+    kind = plot.reading.shows if plot.reading else plot.kind
+    return Input(source=plot.source, kind=kind, judge=judge, family=family, link=link, columns=plot.columns, **counts)

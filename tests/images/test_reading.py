@@ -11,6 +11,7 @@ from plotsignal.readers.images import read_panels, read_plot
 
 LIMIT = 40_000_000
 X, Y = np.random.default_rng(1).uniform(size=(2, 120))
+STEPS = np.linspace(0, 5, 40)
 
 
 def scatter(**look):
@@ -18,7 +19,7 @@ def scatter(**look):
 
 
 def assert_found(plot, centres, within=4, share=0.95):
-    found = np.column_stack([plot.x, -plot.y])
+    found = plot.reading.pixels
     assert np.mean(KDTree(found).query(centres)[0] < within) >= share
     assert np.mean(KDTree(centres).query(found)[0] < within) >= share + 0.03
     assert len(found) == pytest.approx(len(centres), rel=1.03 - share)
@@ -81,6 +82,7 @@ def test_lines_text_and_side_plots_are_not_points(draw, models):
 def test_a_legend_over_the_points_is_reported(draw, models):
     def paint(figure):
         scatter(label="held-out rows")(figure)
+        figure.axes[0].set(xticks=[], yticks=[])
         figure.legend(loc=(0.6, 0.7), title="Data set", framealpha=1)
 
     plot = read_plot(draw(paint).file(), "scatter", models, LIMIT)
@@ -109,9 +111,6 @@ def test_panels_come_in_reading_order(draw, models, rows, columns, count):
     drawn = draw(paint, size=(9, 7))
     for plot, centres in zip(read_panels(drawn.file(), "scatter", models, LIMIT), drawn.centres, strict=True):
         assert_found(plot, centres, 3, 0.88)
-    with pytest.raises(Unusable, match=f"{count} panels") as refusal:
-        read_plot(drawn.file(), "scatter", models, LIMIT)
-    assert refusal.value.code == "multiple_panels"
 
 
 OTHERS = {
@@ -121,6 +120,7 @@ OTHERS = {
     "marked line": lambda figure: figure.add_subplot().plot(Y[:20], marker="o"),
     "heat map": lambda figure: figure.add_subplot().imshow(Y.reshape(10, 12)),
     "text": lambda figure: figure.text(0.05, 0.1, "No plot today, only words. 0.1, 0.2, 0.3 and so on.\n" * 20),
+    "contours": lambda figure: figure.add_subplot().contour(np.outer(np.sin(STEPS), np.cos(1.3 * STEPS)), 12).clabel(),
     "empty axes": lambda figure: figure.add_subplot(),
     "blank": lambda figure: None,
 }

@@ -13,8 +13,9 @@ from plotsignal.readers.images import read_plot
 NO_COVERS = np.empty((0, 4))
 
 
-def from_image(x, y, kind="scatter", doubt=0.02, covers=NO_COVERS):
-    return Plot(x, y, kind, "image", reading=Reading(np.broadcast_to(doubt, x.shape), covers))
+def from_image(x, y, kind="scatter", doubt=0.02, covers=NO_COVERS, **more):
+    pixels = np.column_stack([x, -y])
+    return Plot(x, y, kind, "image", reading=Reading(np.broadcast_to(doubt, x.shape), covers, pixels, pixels, **more))
 
 
 def alarm_rate(plots, models, **options):
@@ -32,9 +33,9 @@ def test_a_hole_under_a_legend_is_not_signal(models):
 
 
 def test_the_miscounted_core_of_a_blot_is_not_signal(models):
-    plots = [read_plot(as_png(draw("gaussian", 8000, seed)), "scatter", models, 10**7) for seed in range(25)]
+    plots = [read_plot(as_png(draw("gaussian", 8000, seed)), "scatter", models, 10**7) for seed in range(60)]
     assert alarm_rate([Plot(plot.x, plot.y) for plot in plots], models) > 0.4
-    assert alarm_rate(plots, models) < 0.2
+    assert alarm_rate(plots, models) < 0.15
 
 
 def test_a_blot_keeps_its_effect_size(look):

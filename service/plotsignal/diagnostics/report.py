@@ -90,8 +90,9 @@ def response_of(plot: Plot) -> Floats | None:
 
 
 def describe(plot: Plot, point: int, t: float, p_value: float) -> Outlier:
-    if plot.source == "image":
-        return Outlier(row=None, x=plot.x[point], y=-plot.y[point], t=t, p_adjusted=p_value)
+    if plot.reading:
+        across, down = plot.reading.pixels[point]
+        return Outlier(row=None, x=across, y=down, t=t, p_adjusted=p_value)
     row = point if plot.rows is None else plot.rows[point]
     x = plot.labels[int(plot.x[point])] if plot.x_type == "group" else plot.x[point]
     return Outlier(row=int(row) + 1, x=x, y=plot.y[point], t=t, p_adjusted=p_value)

@@ -24,7 +24,7 @@ PanelOptions = EvaluateOptions | LineupOptions
 
 def read_grouped(document: Document, options: Options, group: str | None, limits: Limits, models: ModelStore) -> Plot:
     if group is None:
-        return read_plot(document, options, limits, models)
+        return images.only_plot(read_plot(document, options, limits, models))
     if document.reference:
         raise Unusable("conflicting_options", "group cannot go with a reference. Leave one out.")
     table = open_table(document, options, limits)
@@ -69,7 +69,7 @@ def read_panels(
             raise Unusable("conflicting_options", "The body holds both 'panels' and other data. Keep one.")
         panels = read_listed(tables, document.reference, options, limits, models)
     elif document.format == "image":
-        panels = images.read_panels(document.content, options.kind or "scatter", models, limits.max_pixels)
+        panels = images.read_panels(document.content, options.kind, models, limits.max_pixels)
     else:
         panels = read_stacked(document, options, limits, models)
     if len(panels) < 2:

@@ -27,6 +27,8 @@ Device = Literal["cpu", "cuda"]
 CUDA = "CUDAExecutionProvider"
 #: CUDA has no kernel for a tree ensemble.
 CPU_ONLY = ("forest",)
+#: A model may come with a second network in 8 bits, which the CPU runs in its place.
+QUANTISED = "model.int8.onnx"
 
 
 class ModelError(Exception):
@@ -68,7 +70,8 @@ class Model:
             ) from error
         if self.manifest.name != folder.name:
             raise ModelError(f"{folder} holds the model '{self.manifest.name}', not '{folder.name}'.")
-        self._session = open_session(folder / "model.onnx", threads, device)
+        is_quantised = device == "cpu" and QUANTISED in self.manifest.checksums
+        self._session = open_session(folder / (QUANTISED if is_quantised else "model.onnx"), threads, device)
         if (found := shapes(self._session.get_inputs())) != self.manifest.inputs:
             raise ModelError(f"{folder}: the network takes {found}, but the manifest says {self.manifest.inputs}.")
 

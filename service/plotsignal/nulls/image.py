@@ -4,21 +4,33 @@ import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr
 
+from plotsignal.arrays import Ints
 from plotsignal.networks.calibration import neg_log_p_of_score
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null
-from plotsignal.plot import Pattern, Plot
+from plotsignal.nulls.image_quantiles import OtherDistribution, along_the_curve
+from plotsignal.nulls.independent import Independent
+from plotsignal.nulls.level import ZeroMean
+from plotsignal.plot import Notice, Pattern, Plot, Reading
 from plotsignal.readers.images.censoring import without_artefacts
+from plotsignal.readers.images.kinds import MISREAD_T
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
-from plotsignal.stats.effect import dependence
-from plotsignal.stats.p_values import CERTAIN
+from plotsignal.stats.effect import Effect, dependence
+from plotsignal.stats.p_values import CERTAIN, sidak
+from plotsignal.stats.profiles import Terms
 from plotsignal.stats.regions import Region
 
-#: The t statistic of the slope that lost and stray markers may give to least-squares residuals.
-MISREAD_T = 1.2
+#: Residuals that rise with the predictions by a correlation under this, about a mean of zero, come from shrinkage.
+MOST_SHRINKAGE = 0.35
+#: The deviance residuals of a sound logistic or Poisson fit average up to this many standard deviations from zero.
+DEVIANCE_BIAS = 0.15
+#: The share by which the markers of a solid chain may be miscounted.
+MISCOUNTED = 0.35
+#: The Cook's distance from which a point moves the fit, and the share of alpha that is spent on it.
+INFLUENTIAL, INFLUENCE_SHARE = 0.5, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +40,35 @@ class FromImage(Null):
 
     @classmethod
     def around(cls, exact: Null) -> "FromImage":
-        plot = exact.plot
+        plot, options, reading = exact.plot, exact.options, exact.plot.reading
+        assert reading is not None
         if plot.kind == "qq":
             plot = along_the_curve(plot)
+            exact = exact if reading.distribution in ("normal", None) else OtherDistribution(exact.plot, options)
         elif plot.kind == "residual":
-            plot = centred(plot, exact)
-        return cls(plot, exact.options, exact.judge, exact.response, exact.warnings, exact=exact)
+            if reading.is_discrete and options.judge in ("auto", "mean"):
+                detail = "These are the residuals of a response with few values. Only their mean is judged."
+                exact = Striped(plot, options, "mean", warnings=(Notice("glm_residuals", detail),))
+            plot = levelled(plot, reading, exact)
+        elif reading.shows == "leverage":
+            exact = NoInfluence(plot, options)
+        return cls(plot, options, exact.judge, exact.response, exact.warnings, exact=exact)
 
     def on(self, plot: Plot) -> Null:
         return replace(self.exact, plot=plot)
 
     def repaired(self) -> Plot:
         """The points, with those that cannot be trusted drawn afresh."""
-        seen = self.exact.plot
-        if seen.reading is None or seen.kind == "qq":
+        seen, reading = self.exact.plot, self.exact.plot.reading
+        if reading is None or seen.kind == "qq" or isinstance(self.exact, Striped):
             return self.plot
-        plot = without_artefacts(seen, seen.reading)
-        if self.judge in ("mean", "quantile"):
-            return centred(plot, self)
-        return replace(plot, y=plot.y - slope(plot) * plot.x) if seen.kind == "residual" and is_fitted(seen) else plot
+        plot = replace(without_artefacts(seen, reading), reading=reading)
+        return levelled(plot, reading, self.exact) if seen.kind == "residual" else plot
 
     def test(self, models: ModelStore) -> Finding:
         """What slips through the repairs is allowed for by the detector's table of the p-values of null images."""
         finding, reading = self.on(self.repaired()).test(models), self.plot.reading
-        if reading is None:
+        if reading is None or self.plot.kind == "qq":
             return finding
         neg_log_p = neg_log_p_of_score(models["detector"], finding.neg_log_p, reading.overplotted)
         if neg_log_p > CERTAIN and self.judge in (None, "distribution"):
@@ -73,31 +90,62 @@ class FromImage(Null):
         return self.exact.describe(pattern)
 
     def axis_titles(self) -> tuple[str, str]:
-        return "x, as read from the image", "y, as read from the image"
+        x, y = self.exact.axis_titles()
+        return x if self.plot.kind == "qq" else f"{x}, as read from the image", f"{y}, as read from the image"
+
+    def row_warnings(self) -> tuple[Notice, ...]:
+        return ()
 
 
-def centred(plot: Plot, null: Null) -> Plot:
-    """Pixels have no zero, so only a level that changes along x can count."""
-    level = np.quantile(plot.y, null.options.tau) if null.judge == "quantile" else plot.y.mean()
-    return replace(plot, y=plot.y - level)
+class Striped(ZeroMean):
+    """The mean of residuals that lie in stripes. Redrawing would undo the stripes, so each marker's count is left open
+    by as much as it may be wrong."""
+
+    def terms(self, rows: Ints) -> Terms:
+        assert self.plot.reading is not None
+        terms, doubt = super().terms(rows), self.plot.reading.doubt[rows]
+        values = terms.values[0]
+        return replace(terms, slack=DEVIANCE_BIAS * values.std() + MISCOUNTED * doubt / (1 + doubt) * np.abs(values))
+
+
+class NoInfluence(Independent):
+    """Standardised residuals do not depend on leverage, and no point has a greater Cook's distance than normal errors
+    would give one at these leverages."""
+
+    def test(self, models: ModelStore) -> Finding:
+        finding, leverage = super().test(models), self.plot.x.clip(1e-4, 0.999)
+        odds, squares = leverage / (1 - leverage), (self.plot.y / self.plot.y.std()) ** 2
+        greatest, n = float((squares * odds).max()), len(odds)
+        p_value = min(max(2 * ndtr(-np.sqrt(greatest / odds)).sum(), 1e-300), 1.0)
+        assert self.plot.reading is not None
+        is_influential = self.plot.reading.has_zero and greatest / leverage.sum() > INFLUENTIAL
+        of_influence = -math.log(p_value) if is_influential else 0.0
+        neg_log_p = sidak((finding.neg_log_p, 1 - INFLUENCE_SHARE), (of_influence, INFLUENCE_SHARE))
+        if of_influence > finding.neg_log_p:
+            return Finding(neg_log_p, Effect(n * min(greatest, 1) / 4, 1, n), "outliers")
+        return replace(finding, neg_log_p=neg_log_p)
+
+    def describe(self, pattern: Pattern) -> str:
+        return "One point moves the fit" if pattern == "outliers" else super().describe(pattern)
+
+
+def levelled(plot: Plot, reading: Reading, null: Null) -> Plot:
+    """The residuals, less any mean and slope that misreading, or shrinkage, can account for."""
+    seen, root_n = null.plot, math.sqrt(len(null.plot.x))
+    error, is_quantile = seen.y.std() / root_n, null.judge == "quantile"
+    level, seen_level = (np.quantile(y, null.options.tau) if is_quantile else y.mean() for y in (plot.y, seen.y))
+    leeway = (DEVIANCE_BIAS + MISCOUNTED) * seen.y.std() if isinstance(null, Striped) else MISREAD_T / 2 * error
+    is_centred = not reading.has_zero or abs(seen_level) < reading.error + leeway
+    y = plot.y - (level if is_centred else math.copysign(reading.error, seen_level))
+    # Rows of ties are not residuals from a line, and a tilt would put each row in order.
+    if is_quantile or (len(np.unique(seen.y)) <= len(seen.y) / 2 and not reading.is_fitted):
+        return replace(plot, y=y)
+    rise = slope(seen) * seen.x.std()
+    misread = MISREAD_T * error + reading.error * (reading.shows == "actual_vs_predicted") / 2
+    is_shrunk = reading.has_zero and reading.is_fitted and is_centred and 0 < rise < MOST_SHRINKAGE * seen.y.std()
+    return replace(plot, y=y - slope(plot) * (plot.x - plot.x.mean()) * (abs(rise) < misread or is_shrunk))
 
 
 def slope(plot: Plot) -> float:
     across = plot.x - plot.x.mean()
     return float(across @ plot.y / (across @ across or 1))
-
-
-def is_fitted(plot: Plot) -> bool:
-    """Whether least squares seems to have removed the line. Reading and redrawing tilt it a little again."""
-    t = abs(slope(plot)) * plot.x.std() / plot.y.std() * math.sqrt(len(plot.x))
-    # Rows of ties are not residuals from a line, and a tilt would put each row in order.
-    return t < MISREAD_T and len(np.unique(plot.y)) > len(plot.y) / 2
-
-
-def along_the_curve(plot: Plot) -> Plot:
-    """The sample that a Q-Q plot's curve stands for. It is normal if the curve is straight, however many of the
-    markers in its crowded middle were missed."""
-    n, x, y = len(plot.x), plot.x[plot.x_order], plot.y[plot.y_order]
-    scores = ndtri((np.arange(n) + 0.5) / n)
-    places = np.interp(scores, scores[[0, -1]], x[[0, -1]])
-    return replace(plot, x=places, y=np.interp(places, x, y), reading=None)

@@ -30,8 +30,8 @@ BIAS_SHARE = 0.25
 class Noise(Independent):
     @cached_property
     def has_level(self) -> bool:
-        """Pixels have no zero, and least squares leaves a mean of exactly zero: neither spends alpha on bias."""
-        return self.plot.source == "points" and not is_centred(self.points[1])
+        """Least squares leaves a mean of exactly zero, and then no alpha is spent on bias."""
+        return not is_centred(self.points[1])
 
     def test(self, models: ModelStore) -> Finding:
         return beside_outliers(self, lambda rest: rest.test_rest(models))

@@ -39,7 +39,7 @@ def read_plot(document: Document, options: Options, limits: Limits, models: Mode
             raise Unusable("conflicting_options", f"An image has no columns. Leave out {', '.join(asked)}.")
         if document.reference:
             raise Unusable("table_required", "An image cannot be held against a reference. Send both as tables.")
-        return images.read_plot(document.content, options.kind or "scatter", models, limits.max_pixels)
+        return images.read_plot(document.content, options.kind, models, limits.max_pixels)
     return tables_plot(open_table(document, options, limits), open_reference(document, options, limits), options)
 
 

@@ -28,7 +28,7 @@ from plotsignal.search.schemas import BatchAnswer, BatchOptions, Judged, Refused
 from plotsignal.search.slices import slice_plots
 from plotsignal.settings import Limits
 from plotsignal.stats.p_values import holm
-from plotsignal.verdict import answer_fields
+from plotsignal.verdict import answer_fields, judge
 from plotsignal.wording import shortened
 
 SPLITS = {
@@ -47,20 +47,23 @@ def classify_batch(document: Document, options: BatchOptions, limits: Limits, mo
     batch = read_batch(document, options, limits, models)
     # Against a reference, units take no draws and put no floor under a p-value.
     warnings = [*batch.warnings, *(() if document.reference else check_units(batch.items, limits))]
+
+    def result(item: Item, evidence: Evidence | None = None, p_adjusted: float | None = None) -> Result:
+        if (plot := item.build()).sheet:
+            return replace(judge(plot, item.options, limits, models), p_adjusted=p_adjusted)
+        null = choose_null(plot, item.options, limits)
+        return Result(plot, null, evidence or evidence_against(null, models, len(batch.items), item.revise), p_adjusted)
+
     # Plots are let go as soon as they are judged, since together they may not fit in memory.
     tested: list[tuple[Item, Evidence, dict[str, Any]]] = []
     refused: list[Refused] = []
     for item in batch.items:
         try:
-            null = choose_null(plot := item.build(), item.options, limits)
-            evidence = evidence_against(null, models, len(batch.items), item.revise)
+            evidence = (first := result(item)).evidence
             if not item.only_signal or evidence.is_signal(item.options, evidence.p_value / (item.share or 1)):
-                tested.append((item, evidence, answer_fields(Result(plot, null, evidence), models)))
+                tested.append((item, evidence, answer_fields(first, models)))
         except InputError as error:
             refused.append(Refused(**identity(item), error=Refusal.of(error), judged_in=item.judged_in))
-
-    def result(item: Item, evidence: Evidence, p_adjusted: float) -> Result:
-        return Result(plot := item.build(), choose_null(plot, item.options, limits), evidence, p_adjusted)
 
     judged = []
     adjusted = holm(np.array([evidence.p_value for _, evidence, _ in tested])).tolist()

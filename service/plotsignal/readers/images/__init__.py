@@ -1,82 +1,123 @@
-"""Plot images: from the bytes of a picture to the points that it shows."""
+"""Plot images: from the bytes of a picture to the plots that its panels show."""
 
-from collections.abc import Iterator
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
 
-from plotsignal.arrays import Bools
+from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
 from plotsignal.networks.store import ModelStore
-from plotsignal.plot import Kind, Notice, Plot, Reading
+from plotsignal.plot import Kind, Plot, Shows, Tile
+from plotsignal.readers.images.axes import Axes, read_axes
+from plotsignal.readers.images.boxes import areas, distances_outside, grown, whole_pixels
 from plotsignal.readers.images.decode import decode, looks_like_image
-from plotsignal.readers.images.layout import Layout, bounds, distances_outside, find_layout, whole_pixels
-from plotsignal.readers.images.markers import Markers, find_markers
+from plotsignal.readers.images.kinds import recognise
+from plotsignal.readers.images.legends import find_covers
+from plotsignal.readers.images.markers import MOST_PIXELS, find_markers
+from plotsignal.readers.images.overview import Sighting, find_panels
+from plotsignal.readers.images.panel import Panel
+from plotsignal.readers.images.plots import claims_normality, to_plot
 from plotsignal.readers.images.ties import restore_ties
 
-__all__ = ["looks_like_image", "read_panels", "read_plot"]
+__all__ = ["looks_like_image", "only_plot", "read_panels", "read_plot", "read_sheet"]
 
-LEAST_BELIEF = 0.3
-FEWEST_MARKERS = 3
-#: From this share of estimated points on, the caller is told.
-NOTABLE_OVERPLOTTING = 0.25
-
-
-def read_plot(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) -> Plot:
-    """The points of an image of one plot: x in pixels, and y in minus pixels so that it points up."""
-    plots = read_panels(data, kind, models, max_pixels)
-    if len(plots) > 1:
-        raise Unusable(
-            "multiple_panels",
-            f"The image holds {len(plots)} panels. Crop it to one, or send it to /v1/lineup/evaluate to judge each.",
-        )
-    return plots[0]
+#: A panel is searched for markers unless it is another chart with at least this chance.
+SURELY_OTHER = 0.6
+FEWEST_MARKERS, LEAST_SIDE_PX = 3, 32
 
 
-def read_panels(data: bytes, kind: Kind, models: ModelStore, max_pixels: int) -> list[Plot]:
-    """The points of each panel of a grid, in reading order."""
+def read_plot(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: int) -> Plot:
+    """The first plot of an image. If there are several panels, its `sheet` lists them all."""
+    tiles = read_sheet(data, kind, models, max_pixels)
+    plot = next(tile.plot for tile in tiles if tile.plot)
+    return replace(plot, sheet=tuple(tiles)) if len(tiles) > 1 or tiles[0].refusal else plot
+
+
+def only_plot(plot: Plot) -> Plot:
+    """For the routes that take one plot."""
+    if (count := sum(tile.plot is not None for tile in plot.sheet)) > 1:
+        detail = f"The image holds {count} plots. Crop it to one, or send it to /v1/classify, which answers for each."
+        raise Unusable("multiple_panels", detail)
+    return plot
+
+
+def read_panels(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: int) -> list[Plot]:
+    """The plots of a lineup, which are all of one kind: unless it is given, the commonest."""
+    tiles = read_sheet(data, kind, models, max_pixels, alike=True)
+    return [tile.plot for tile in tiles if tile.plot]
+
+
+def read_sheet(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: int, alike: bool = False) -> list[Tile]:
+    """Every panel of an image, in reading order. At least one of them has a plot."""
     image = decode(data, max_pixels)
-    layout = find_layout(image, models["layout"])
-    if layout.belief < LEAST_BELIEF:
+    sightings = find_panels(image, models["panels"]) if min(image.size) >= LEAST_SIDE_PX else []
+    if all(sighting.looks["other"] >= SURELY_OTHER for sighting in sightings):
         raise not_a_scatterplot(image, "it looks like another kind of chart or picture")
-    margin = layout.cell_px + layout.marker_px
-    region = whole_pixels(bounds(layout.panels) + margin * np.array([-1, -1, 1, 1]), image)
-    markers = find_markers(image, region, layout.marker_px, models["detector"])
-    outside = distances_outside(markers.centres, layout.panels)
-    # The boxes are estimates, so a marker just outside one counts, if it is beyond doubt.
-    accepted = (outside.min(axis=0) < markers.is_clear * layout.cell_px) & ~markers.is_stray
-    owners = np.where(accepted, outside.argmin(axis=0), -1)
-    members = [owners == panel for panel in range(len(layout.panels))]
-    plots = [to_plot(markers, chosen, layout, kind) for chosen in members if chosen.sum() >= FEWEST_MARKERS]
-    if not plots:
+    boxes = np.array([sighting.box for sighting in sightings])
+    axes = read_axes(image, boxes, models)
+    found = [read_panel(image, sightings, index, axes[index], models) for index in range(len(boxes))]
+    if not (panels := [panel for panel in found if panel]):
         raise not_a_scatterplot(image, "no markers were found in it")
-    return plots
+    shown: list[Shows] = [kind or recognise(panel) for panel in panels]
+    shown = [Counter(shown).most_common(1)[0][0]] * len(shown) if alike else shown
+    is_normal = claims_normality(panels, shown) or kind == "qq"
+    plots = {panel: to_plot(panel, shows, is_normal) for panel, shows in zip(panels, shown, strict=True)}
+    return [
+        Tile(tuple(box), text.title, plots[panel] if panel else None, refusal(panel, plots[panel] if panel else None))
+        for box, text, panel in zip(boxes.round(1).tolist(), axes, found, strict=True)
+    ]
 
 
-def to_plot(markers: Markers, chosen: Bools, layout: Layout, kind: Kind) -> Plot:
-    centres = markers.centres[chosen]
-    x, y = (restore_ties(values, markers.marker_px) for values in centres.T.copy())
+def read_panel(
+    image: Image.Image, sightings: list[Sighting], index: int, axes: Axes, models: ModelStore
+) -> Panel | None:
+    """None for another kind of chart."""
+    sighting, boxes = sightings[index], np.array([sighting.box for sighting in sightings])
+    if sighting.looks["other"] >= SURELY_OTHER:
+        return None
+    region = whole_pixels(grown(sighting.box, sighting.error_px + sighting.marker_px), image)
+    most_pixels = MOST_PIXELS * areas(sighting.box) / areas(boxes).sum()
+    markers = find_markers(image, region, sighting.marker_px, most_pixels, models["detector"])
+    outside = distances_outside(markers.centres, boxes)
+    # The boxes are estimates, so a marker just outside one counts, if it is beyond doubt.
+    reach = sighting.error_px * np.where(markers.is_clear, 2, 0.5)
+    is_own = (outside[index] < reach) & (outside.argmin(axis=0) == index) & ~markers.is_stray
+    centres = markers.centres[is_own]
+    if len(centres) < FEWEST_MARKERS:
+        return None
+    covers: Floats = find_covers(image, sighting.box, models["layout"]) if sighting.is_covered else np.empty((0, 4))
     # A marker half under a legend's edge is as good as hidden.
-    covers = layout.covers + (markers.marker_px / 2 + layout.cell_px / 5) * np.array([-1, -1, 1, 1])
+    covers = grown(covers, markers.marker_px / 2)
     covers = covers[((covers[:, :2] < centres.max(axis=0)) & (covers[:, 2:] > centres.min(axis=0))).all(axis=1)]
-    reading = Reading(markers.doubt[chosen], covers[:, [0, 3, 2, 1]] * (1, -1, 1, -1))
-    return Plot(x, -y, kind, source="image", reading=reading, warnings=tuple(notices(reading)))
+    tied = np.array([restore_ties(values, markers.marker_px) for values in centres.T.copy()])
+    return Panel.of(tied, axes, sighting.looks, markers.doubt[is_own], covers, markers.marker_px)
 
 
-def notices(reading: Reading) -> Iterator[Notice]:
-    if reading.overplotted >= NOTABLE_OVERPLOTTING:
-        yield Notice(
-            "overplotted",
-            f"About {reading.overplotted:.0%} of the points overlap too much to be told apart, and are estimated from "
-            "the ink. Weak structure may be missed; send the points, or draw smaller markers.",
+def refusal(panel: Panel | None, plot: Plot | None) -> Unusable | None:
+    """Why a panel is not to be judged."""
+    if panel is None or plot is None or plot.reading is None:
+        return Unusable("not_a_scatterplot", "The panel holds another kind of chart, or no markers.")
+    shows, reading = plot.reading.shows, plot.reading
+    if shows == "qq" and reading.distribution is None:
+        detail = "This Q-Q plot has had its line taken out, and its axes cannot be read. Draw it with its line."
+        return Unusable("unreadable_axes", detail)
+    if reading.is_discrete and shows in ("qq", "scale_location", "leverage") and reading.distribution != "uniform":
+        return Unusable(
+            "no_normality_claimed",
+            "These are the residuals of a model that claims no normality, such as a logistic or Poisson fit, and a "
+            "sound one gives this panel a pattern too. Send the residuals against the predictions, or the model's "
+            f"table. To judge the panel as it is, add kind={plot.kind}.",
         )
-    if len(reading.covers):
-        yield Notice("covered", "A legend or text box lies over the plot. The area under it is not judged.")
+    if shows == "leverage" and "cook" in panel.x.says | panel.y.says:
+        return Unusable("by_construction", "Cook's distance grows with leverage in every model.")
+    return None
 
 
 def not_a_scatterplot(image: Image.Image, reason: str) -> Unusable:
     return Unusable(
         "not_a_scatterplot",
         f"The image of {image.width} x {image.height} pixels does not show a scatterplot: {reason}. "
-        "Send a plot with one marker for each observation, cropped to that plot, or send the points themselves.",
+        "Send a plot with one marker for each observation, or send the points themselves.",
     )

@@ -8,20 +8,16 @@ from plotsignal.arrays import Singles
 
 Pixels = NDArray[np.uint8]
 
-#: The layout network sees the whole image squeezed into a square of this side.
-OVERVIEW_SIDE = 256
-#: The networks halve their input four times.
+#: The detector halves its input four times.
 STRIDE = 16
 
 
-def overview(image: Image.Image) -> Pixels:
-    return np.asarray(image.resize((OVERVIEW_SIDE, OVERVIEW_SIDE), Image.Resampling.BOX, reducing_gap=1.5))
-
-
-def overview_paper(pixels: Pixels) -> Singles:
-    """From the middle, since a screenshot's surroundings may outweigh the plot."""
-    middle = slice(OVERVIEW_SIDE // 4, -OVERVIEW_SIDE // 4)
-    return paper_colour(pixels[middle, middle])
+def squeezed_ink(image: Image.Image, side: int) -> Singles:
+    """The ink of the whole image, squeezed into a square."""
+    pixels = np.asarray(image.resize((side, side), Image.Resampling.BOX, reducing_gap=1.5))
+    # The paper is taken from the middle, since a screenshot's surroundings may outweigh the plot.
+    middle = slice(side // 4, -side // 4)
+    return to_ink(pixels, paper_colour(pixels[middle, middle]))
 
 
 def paper_colour(pixels: Pixels) -> Singles:

@@ -8,8 +8,8 @@ from PIL import Image
 
 from plotsignal.arrays import Bools, Floats, Ints, kernel
 from plotsignal.networks.store import Model
-from plotsignal.readers.images.ink import paper_colour, to_ink
-from plotsignal.readers.images.layout import Region
+from plotsignal.readers.images.boxes import Region
+from plotsignal.readers.images.ink import Pixels, paper_colour, to_ink
 from plotsignal.readers.images.peaks import find_peaks
 
 #: Shrinking saves time, and costs little while markers keep this diameter.
@@ -52,14 +52,14 @@ class Markers:
         return alone & ((self.mass < 0.68 * usual_mass) | (self.doubt > max(1.5, 4 * usual_doubt)))
 
 
-def find_markers(image: Image.Image, region: Region, expected_px: float, model: Model) -> Markers:
+def find_markers(image: Image.Image, region: Region, expected_px: float, most_pixels: float, model: Model) -> Markers:
     area = (region[2] - region[0]) * (region[3] - region[1])
 
     def shrinkage(marker_px: float) -> float:
         if marker_px < SMALLEST_MARKER_PX and area <= THUMBNAIL_PIXELS:
             return 0.5
         wanted = marker_px / AMPLE_MARKER_PX
-        return max(wanted if wanted >= LEAST_SHRINKAGE else 1.0, math.sqrt(area / MOST_PIXELS))
+        return max(wanted if wanted >= LEAST_SHRINKAGE else 1.0, math.sqrt(area / most_pixels))
 
     factor = shrinkage(expected_px)
     markers = detect(image, region, factor, model)
@@ -69,12 +69,17 @@ def find_markers(image: Image.Image, region: Region, expected_px: float, model: 
     return markers
 
 
-def detect(image: Image.Image, region: Region, factor: float, model: Model) -> Markers:
-    sides = np.subtract(region[2:], region[:2])
-    width, height = np.maximum(sides / factor, 1).astype(int).tolist()
+def resampled(image: Image.Image, region: Region, factor: float) -> Pixels:
+    width, height = np.maximum(np.subtract(region[2:], region[:2]) / factor, 1).astype(int).tolist()
     resample = Image.Resampling.HAMMING if factor > 1 else Image.Resampling.BICUBIC
-    part = image.crop(region) if factor == 1 else image.resize((width, height), resample, region, reducing_gap=1.5)
-    pixels = np.asarray(part)
+    return np.asarray(
+        image.crop(region) if factor == 1 else image.resize((width, height), resample, region, reducing_gap=1.5)
+    )
+
+
+def detect(image: Image.Image, region: Region, factor: float, model: Model) -> Markers:
+    pixels, sides = resampled(image, region, factor), np.subtract(region[2:], region[:2])
+    height, width, _ = pixels.shape
     log_count, log_size, log_doubt = (maps[0, 0] for maps in model.run(ink=to_ink(pixels, paper_colour(pixels))[None]))
     counts = np.exp(np.clip(log_count, -20, 4))
     weights = counts[::2, ::2] ** 2
