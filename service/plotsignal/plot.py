@@ -13,6 +13,7 @@ from plotsignal.sorting import argsort
 Kind = Literal["scatter", "residual", "qq"]
 #: What a panel of an image shows. Each is judged as one of the three kinds.
 Shows = Literal["scatter", "residual", "qq", "scale_location", "leverage", "actual_vs_predicted"]
+AxisUnits = Literal["values", "log10", "pixels"]
 #: What the theoretical quantiles of a Q-Q plot are quantiles of.
 Theoretical = Literal["normal", "uniform", "half_normal", "exponential"]
 Judge = Literal["distribution", "mean", "quantile"]
@@ -61,6 +62,8 @@ class Reading:
     #: Whether the residuals are of a model that claims no normality, or of a response with few values.
     is_discrete: bool = False
     distribution: Theoretical | None = None
+    #: What the plot's x and y are in: the axis' own values, their logarithms, or pixels.
+    units: tuple[AxisUnits, AxisUnits] = ("pixels", "pixels")
 
     def take(self, points: Ints) -> "Reading":
         return replace(self, doubt=self.doubt[points], pixels=self.pixels[points], data=self.data[points])

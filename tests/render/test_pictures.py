@@ -245,3 +245,15 @@ def test_quantile_residuals_get_their_limits():
     counts = {"y_pred": mean, "y_true": np.random.default_rng(0).poisson(mean)}
     drawn = [plotsignal.draw(counts, family=family, format="svg").content.decode() for family in ("poisson", None)]
     assert ["within ±2" in svg for svg in drawn] == [True, False]
+
+
+def test_an_images_panels_are_drawn_in_their_axes_units():
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    plain, logarithmic = figure.subplots(1, 2)
+    plain.scatter(500 + 50 * X[:100], E[:100], s=14)
+    logarithmic.scatter(10 ** (X[:100] / 2.5), X[:100] + E[:100], s=14)
+    logarithmic.set_xscale("log")
+    drawn = re.findall(r">([^<>]+)</text>", plotsignal.draw(figure, format="svg").content.decode())
+    assert {"A signal in 1 of 2 panels", "Panel 1", "Panel 2", "600", "800", "10", "100", "1,000"} <= set(drawn)

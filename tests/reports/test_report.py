@@ -1,4 +1,5 @@
 import html
+import io
 import re
 import subprocess
 import sys
@@ -190,3 +191,15 @@ def test_a_large_sound_count_model_does_not_stand_out_of_its_lineup(monkeypatch)
     assert [len(panel.x) for panel in drawn] == [figures.LINEUP_ROWS] * 20
     # Each panel has the stripes of a whole-number response.
     assert all(np.allclose(panel.x + panel.y, np.rint(panel.x + panel.y), atol=1e-4) for panel in drawn)
+
+
+def test_a_sheet_shows_each_panel():
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 4))
+    for axes, y in zip(figure.subplots(1, 2), (E, (X - 5) ** 2 + E), strict=True):
+        axes.scatter(X, y, s=14)
+    figure.savefig(file := io.BytesIO())
+    report = plotsignal.report(file.getvalue())
+    assert report.headline == "1 of 2 panels shows a pattern"
+    assert "Panel 2" in text(report, "what")

@@ -101,8 +101,8 @@ def with_columns(dataset: Dataset, definition: DataDefinition, task: Any) -> tup
 
 def picture(answers: Sequence[Answer]) -> go.Figure:
     """Labels are drawn into the PNG, since Evidently writes a widget's text into a script without escaping it."""
-    parts = [(str(answer.id), answer.result()) for answer in answers[:MOST_PICTURES] if isinstance(answer, Judged)]
-    png = draw_sheet(parts, "plots", None, "png") if parts else answers[0].picture()
+    parts = [(str(answer.id), answer.result()) for answer in answers if isinstance(answer, Judged)]
+    png = draw_sheet(parts, "plots", None, "png", MOST_PICTURES) if parts else answers[0].picture()
     figure = go.Figure(
         go.Image(source=f"data:image/png;base64,{base64.b64encode(png).decode()}", hoverinfo="skip", zsmooth="fast")
     )

@@ -90,8 +90,7 @@ class FromImage(Null):
         return self.exact.describe(pattern)
 
     def axis_titles(self) -> tuple[str, str]:
-        x, y = self.exact.axis_titles()
-        return x if self.plot.kind == "qq" else f"{x}, as read from the image", f"{y}, as read from the image"
+        return self.exact.axis_titles()
 
     def row_warnings(self) -> tuple[Notice, ...]:
         return ()

@@ -10,7 +10,7 @@ from plotsignal.nulls.base import Null
 from plotsignal.plot import Plot
 from plotsignal.render import densities, dots, summaries
 from plotsignal.render.canvas import AMBER, GREEN, GREY, GRID, PAPER, RED, Box, Canvas, Paths, Text, text_width
-from plotsignal.render.frame import draw_axes, scales_of
+from plotsignal.render.frame import draw_axes, has_zero, scales_of
 from plotsignal.render.options import Design
 from plotsignal.render.views import View, choose_design
 from plotsignal.result import Result
@@ -30,18 +30,17 @@ def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None =
     design = choose_design(plot, asked, MANY_POINTS, "points")
     if design == "qq" and plot.kind != "qq":
         raise Unusable("conflicting_options", "A Q-Q plot has a verdict of its own. Use `draw` with design='qq'.")
-    has_zero = plot.kind == "residual" and plot.source == "points"
     regions = result.regions() if design != "scagnostics" else []
     faulty = np.zeros(len(plot.x), bool)
     for region in regions if design in ("points", "scatter", "hexbin") else []:
         faulty[[] if region.points is None else region.points] = True
     # The rows at fault are drawn apart, so that they neither bend the curve nor hide the rest.
-    sound, (x, y) = plot.take(np.flatnonzero(~faulty)) if faulty.any() else plot, scales_of([plot], has_zero)
+    sound, (x, y) = plot.take(np.flatnonzero(~faulty)) if faulty.any() else plot, scales_of([plot])
     if faulty.any() and len((usual := plot.reference or sound).x):
         x, y = x.around(usual.x), y.around(usual.y)
     view = View(plot, draw_axes(canvas, area, x, y, *null.axis_titles()), null)
     canvas.add(*(Paths([box_of(view, at).outline], fill=TINTS[at.is_excess][0], opacity=0.09) for at in regions))
-    captions = draw_design(canvas, replace(view, plot=sound), design if len(sound.x) else "points", result, has_zero)
+    captions = draw_design(canvas, replace(view, plot=sound), design if len(sound.x) else "points", result)
     if faulty.any():
         dots.draw_dots(canvas, view, [(view.x[faulty], view.y[faulty], RED)])
         captions += ["Red: the rows at fault.", "The scale changes at a double line." * bool(x.knots or y.knots)]
@@ -52,7 +51,7 @@ def draw_chart(canvas: Canvas, area: Box, result: Result, asked: Design | None =
     if result.pattern == "missing":
         draw_missing(canvas, view.frame.box, plot)
     label_regions(canvas, view, regions)
-    return " ".join(filter(None, captions))
+    return " ".join(filter(None, ["As read from the image." * (plot.source == "image"), *captions]))
 
 
 def has_quantile_residuals(null: Null) -> bool:
@@ -70,12 +69,14 @@ def draw_missing(canvas: Canvas, box: Box, plot: Plot) -> None:
     canvas.add(Text(label, box.left, box.top - 7, 12, RED))
 
 
-def draw_design(canvas: Canvas, view: View, design: Design, result: Result, has_zero: bool) -> list[str]:
+def draw_design(canvas: Canvas, view: View, design: Design, result: Result) -> list[str]:
     """Returns the captions."""
     if design == "qq":
-        return [dots.qq(canvas, [view], marks_strays=result.signal), "Red points leave it." * result.signal]
+        is_normal = view.plot.reading is None or view.plot.reading.distribution in (None, "normal")
+        caption = dots.qq(canvas, [view], is_normal, marks_strays=result.signal)
+        return [caption, "Red points leave it." * result.signal] if is_normal else []
     captions = [DESIGNS[design](canvas, [view])]
-    if has_zero:
+    if has_zero(view.plot):
         canvas.add(Paths([view.frame.level(0)], GREY, dashed=True))
     if design in ("points", "hexbin"):
         captions.append(dots.draw_trends(canvas, view, AMBER if design == "hexbin" else dots.NAVY))

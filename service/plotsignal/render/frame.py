@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib import dates
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from plotsignal.arrays import Floats
-from plotsignal.plot import Plot
+from plotsignal.plot import AxisUnits, Plot
 from plotsignal.render.canvas import FAINT, GRID, INK, PAPER, Box, Canvas, Paths, Text, fitted, line, text_width
 from plotsignal.stats.scaling import unit_of
 
@@ -35,15 +35,14 @@ class Scale:
     is_time: bool = False
     #: With labels, values are their indices.
     labels: tuple[str, ...] = ()
-    #: An image's pixels are no values to read off.
-    is_pixels: bool = False
+    units: AxisUnits = "values"
     #: For a broken axis: the values at which its pieces meet, from `low` to `high`, and their shares of its length.
     knots: tuple[tuple[float, float], ...] = ()
 
     def around(self, bulk: Floats) -> "Scale":
         """Where far values would squeeze the `bulk` of the others flat, an axis that shrinks the far parts instead."""
         low, high = float(bulk.min()), float(bulk.max())
-        if self.labels or not 0 < np.ptp(self.shares(np.array([low, high]))) < LEAST_BULK:
+        if self.labels or self.units != "values" or not 0 < np.ptp(self.shares(np.array([low, high]))) < LEAST_BULK:
             return self
         # A side that reaches only a little beyond the bulk joins it.
         low = low if low - self.low > (high - low) / 2 else self.low
@@ -64,8 +63,9 @@ class Scale:
         return (PADDING if span else 0.5) + (np.divide(values, unit) - low) * ((1 - 2 * PADDING) / (span or 1))
 
     def ticks(self, most: int) -> Ticks:
-        if self.is_pixels:
-            return []
+        if self.units != "values":
+            # An image's pixels are no values to read off.
+            return log_ticks(self.low, self.high, most) if self.units == "log10" else []
         if self.labels:
             return [(k, self.labels[k]) for k in range(0, len(self.labels), math.ceil(len(self.labels) / (3 * most)))]
         if self.knots:
@@ -82,15 +82,31 @@ class Scale:
         return number_ticks(self.low, self.high, most)
 
 
-def scales_of(plots: Sequence[Plot], with_zero: bool) -> tuple[Scale, Scale]:
+def has_zero(plot: Plot) -> bool:
+    return plot.kind == "residual" and (plot.reading.has_zero if plot.reading else plot.source == "points")
+
+
+def scales_of(plots: Sequence[Plot]) -> tuple[Scale, Scale]:
     """One pair of scales for all the plots and their references."""
     plots = [part for plot in plots for part in (plot, plot.reference) if part and len(part.x)]
+    first = plots[0]
     x = [float(end) for plot in plots for end in (plot.x.min(), plot.x.max())]
-    y = [float(end) for plot in plots for end in (plot.y.min(), plot.y.max())] + [0.0] * with_zero
-    first, is_pixels = plots[0], plots[0].source == "image"
-    return Scale(min(x), max(x), first.x_type == "time", first.labels, is_pixels), Scale(
-        min(y), max(y), is_pixels=is_pixels
+    y = [float(end) for plot in plots for end in (plot.y.min(), plot.y.max())] + [0.0] * has_zero(first)
+    x_units, y_units = first.reading.units if first.reading else ("values", "values")
+    # A Q-Q plot's x is computed afresh. Residuals without a zero have been centred, so their values are not the axis'.
+    x_units = "values" if first.kind == "qq" else x_units
+    y_units = "pixels" if first.kind == "residual" and not has_zero(first) else y_units
+    return Scale(min(x), max(x), first.x_type == "time", first.labels, x_units), Scale(min(y), max(y), units=y_units)
+
+
+def log_ticks(low: float, high: float, most: int) -> Ticks:
+    """For an axis that holds logarithms to base 10."""
+    if high - low < 1.2:
+        return [(math.log10(at), label) for at, label in number_ticks(10**low, 10**high, most) if at >= 10**low]
+    values = LogLocator(subs=(1, 3) if high - low < most / 2 else (1,), numticks=most + 3).tick_values(
+        10**low, 10**high
     )
+    return [(math.log10(at), f"{at:,g}") for at in values if low <= math.log10(at) <= high]
 
 
 def number_ticks(low: float, high: float, most: int) -> Ticks:

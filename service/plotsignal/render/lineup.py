@@ -11,7 +11,7 @@ from plotsignal.plot import Plot
 from plotsignal.render import dots
 from plotsignal.render.canvas import GROUP_COLOURS, INK, Box, Canvas, Dots, Paths, Text, fitted, line
 from plotsignal.render.chart import DESIGNS
-from plotsignal.render.frame import Frame, scales_of
+from plotsignal.render.frame import Frame, has_zero, scales_of
 from plotsignal.render.options import Design, Format
 from plotsignal.render.views import View, as_drawn, choose_design
 
@@ -25,15 +25,14 @@ def draw_lineup(plots: Sequence[Plot], null: Null, asked: Design | None, format:
     """`is_normal` tells whether a Q-Q plot's x holds normal scores."""
     design = choose_design(null.plot, asked, MANY_POINTS, "scatter")
     plots = [as_drawn(plot, design) for plot in plots]
-    has_zero = plots[0].kind == "residual" and plots[0].source == "points"
-    scales = scales_of(plots, has_zero)
+    scales = scales_of(plots)
     boxes = panel_boxes(len(plots))
     canvas = Canvas(int(max(box.right for box in boxes)) + GAP, int(boxes[-1].bottom) + GAP)
     views = [View(plot, Frame(box, *scales), null, is_small=True) for plot, box in zip(plots, boxes, strict=True)]
     strips = [box._replace(top=box.top - STRIP, bottom=box.top).outline for box in boxes]
     canvas.add(Paths(strips, fill=STRIP_COLOUR), Paths([box.outline for box in boxes], BORDER))
     canvas.add(*(Text(str(k), box.left + SIDE / 2, box.top - 5, 13, INK, "middle") for k, box in enumerate(boxes, 1)))
-    if has_zero:
+    if has_zero(plots[0]):
         canvas.add(Paths([view.frame.level(0) for view in views], ZERO))
     if design == "qq":
         dots.qq(canvas, views, is_normal)

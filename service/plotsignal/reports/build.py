@@ -10,7 +10,7 @@ from plotsignal.render.chart import has_quantile_residuals
 from plotsignal.reports import sections, words
 from plotsignal.reports.figures import lineup_of
 from plotsignal.reports.page import Fact, Page, Section, render
-from plotsignal.reports.parts import Part, Unjudged, listing, parts_of, unjudged_of
+from plotsignal.reports.parts import Part, Unjudged, listing, panels_of, parts_of, unjudged_of
 from plotsignal.reports.schemas import Report, ReportOptions
 from plotsignal.result import Result
 from plotsignal.search import BatchAnswer
@@ -28,11 +28,12 @@ def write_report(
 ) -> Report:
     # Twenty-odd pictures are heavy work whatever the size of the data.
     cost.expect(pixels=2 * cost.LIGHT_PIXELS)
-    page = (
-        page_of_batch(answer, options, limits)
-        if isinstance(answer, BatchAnswer)
-        else page_of_plot(answer, search, limits)
-    )
+    if isinstance(answer, BatchAnswer):
+        page = page_of_batch(answer, options, limits)
+    elif answer.panels:
+        page = page_of_parts(*panels_of(answer), "panels", limits)
+    else:
+        page = page_of_plot(answer, search, limits)
     page.title = options.title or page.title
     return Report(render(page), page.verdict == "signal", page.headline, answer)
 
@@ -70,10 +71,13 @@ def page_of_parts(parts: list[Part], unjudged: list[Unjudged], noun: str, limits
         reasons = listing("Each gives its reason.", [], unjudged)
         return Page("Report", "error", f"None of the {noun} could be judged", "", facts, [reasons])
 
-    # The first signal is the one to look at, since a batch ranks them.
-    lead = signals[0] if signals else min(parts, key=lambda part: part.answer.p_value)
+    # A batch's signals are ranked already, with a broken input first. An image's panels are in reading order.
+    lead = signals[0] if signals and noun != "panels" else min(signals or parts, key=lambda part: part.answer.p_value)
     said = f"In {words.listed([part.name for part in signals])}." if signals else f"In none of the {noun}."
-    page = page_about(lead, listing(said, parts, unjudged, pictured=signals[1:]), limits)
+    # An image's reader will look for each of its panels.
+    pictured = [part for part in (parts if noun == "panels" else signals) if part is not lead]
+    pictured.sort(key=lambda part: not part.answer.signal)
+    page = page_about(lead, listing(said, parts, unjudged, pictured), limits)
     finding = "a change from the reference" if lead.answer.result().given.reference else "a pattern"
     shows = "show" if len(signals) > 1 else "shows"
     headline = f"{len(signals) or 'None'} of {'the ' * (not signals)}{len(parts):,} {noun} {shows} {finding}"

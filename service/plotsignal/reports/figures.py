@@ -57,7 +57,8 @@ def lineup_of(result: Result, limits: Limits) -> Lineup:
     is_level = hidden.null.judge in ("mean", "quantile") or hidden.null.response == "binary"
     # The eye cannot find the mean of stripes or of a fan without a curve.
     design: Design | None = "points" if is_level and not plot.labels else None
-    picture = draw_lineup([sample(panel) for panel in hidden.panels], hidden.null, design, "png", is_normal=True)
+    is_normal = plot.reading is None or plot.reading.distribution in (None, "normal")
+    picture = draw_lineup([sample(panel) for panel in hidden.panels], hidden.null, design, "png", is_normal)
     assert hidden.position is not None
     panels = [data_url(panel, "png") for panel in cut_into_panels(picture, LINEUP_SIZE)]
     return Lineup(panels, hidden.position, is_sample=len(result.given.x) > LINEUP_ROWS)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from plotsignal.answers import Answer
+from plotsignal.answers import Answer, JudgedPanel, SkippedPanel
 from plotsignal.render.chart import draw_chart
-from plotsignal.render.picture import p_text
+from plotsignal.render.heading import p_text
+from plotsignal.render.sheet import panel_name
 from plotsignal.reports import words
 from plotsignal.reports.figures import figure
 from plotsignal.reports.page import Card, Row, Section
@@ -38,6 +39,14 @@ def unjudged_of(batch: BatchAnswer, prefix: str = "") -> list[Unjudged]:
     return [Unjudged(name_of(entry.id, prefix), reason(entry)) for entry in batch.results if isinstance(entry, Refused)]
 
 
+def panels_of(sheet: Answer) -> tuple[list[Part], list[Unjudged]]:
+    named = [(words.name(panel_name(number, panel.title)), panel) for number, panel in enumerate(sheet.panels or (), 1)]
+    return (
+        [Part(name, panel) for name, panel in named if isinstance(panel, JudgedPanel)],
+        [Unjudged(name, panel.error.detail) for name, panel in named if isinstance(panel, SkippedPanel)],
+    )
+
+
 def name_of(id: object, prefix: str) -> str:
     """With the prefix, such as the column of a segment's label, unless the id says that already."""
     name = words.name(id)
@@ -61,7 +70,7 @@ def listing(
 def row_of(part: Part) -> Row:
     answer = part.answer
     p_value = p_text(answer.p_adjusted or answer.p_value)
-    finding = answer.result().headline if answer.signal else ""
+    finding = answer.result().headline if answer.signal or answer.input.source == "image" else ""
     return Row(part.name, answer.verdict, finding, f"{answer.input.n:,}", words.loss_cell(answer.loss), p_value)
 
 

@@ -37,7 +37,7 @@ def what(answer: Answer, result: Result, name: str = "") -> Section:
             f"{QUANTILE_RESIDUAL if has_quantile_residuals(result.null) else RESIDUAL} {words.level_and_spread(result)}"
         ]
     section.figure = figure(partial(draw_chart, result=result))
-    if answer.signal and plot.source == "points":
+    if answer.signal and (plot.reading is None or plot.reading.units == ("values", "values")):
         section.marks = words.marks(result.regions(), result)
     if answer.signal and not plot.reference:
         section.advice = (answer.diagnostics or diagnose(result)).advice

@@ -6,7 +6,7 @@ import numpy as np
 
 from plotsignal.answers import Answer, Loss, Onset
 from plotsignal.plot import Plot
-from plotsignal.render.picture import p_text
+from plotsignal.render.heading import p_text
 from plotsignal.reports.page import Fact
 from plotsignal.result import Result
 from plotsignal.stats.regions import Region
@@ -112,7 +112,7 @@ def titles(result: Result) -> tuple[str, str]:
     plot, (x, y) = result.given, (f"“{name(title)}”" for title in result.null.axis_titles())
     if plot.kind == "residual" and plot.is_against_fitted:
         return "the prediction", y
-    return (x, y) if plot.source == "points" else ("x", "y")
+    return x, y
 
 
 def headline(answer: Answer, result: Result) -> str:

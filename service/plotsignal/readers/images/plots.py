@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from plotsignal.plot import Kind, Notice, Plot, Reading, Shows
+from plotsignal.plot import AxisUnits, Kind, Notice, Plot, Reading, Shows
 from plotsignal.readers.images import kinds
 from plotsignal.readers.images.panel import Axis, Panel
 from plotsignal.readers.images.quantile_plots import quantile_axes
@@ -58,9 +58,14 @@ def as_drawn(panel: Panel, axes: tuple[Axis, Axis] | None = None) -> Plot:
         pixels=np.column_stack([panel.x.pixels, panel.y.pixels]),
         data=np.column_stack([panel.x.data, panel.y.data]),
         error=y.pixel * (MISPLACED_PX + MISPLACED_DIAMETERS * panel.marker_px),
+        units=(units_of(x), units_of(y)),
     )
     columns = {role: axis.title for role, axis in (("x", x), ("y", y)) if axis.title}
     return Plot(x.values, y.values, source="image", reading=reading, columns=columns)
+
+
+def units_of(axis: Axis) -> AxisUnits:
+    return "values" if axis.is_linear else "log10" if axis.scale else "pixels"
 
 
 def amended(plot: Plot, **changes: object) -> Plot:
