@@ -33,6 +33,7 @@ LAYOUTS = {
     "a column vector": {"x": X, "y": [[y] for y in Y]},
     "column vectors in records": [{"x": [x], "y": [y]} for x, y in PAIRS],
     "a column of inputs": {"inputs": PAIRS, "x": X, "y": Y},
+    "a list of options": {"x": X, "y": Y, "include": ["points", "shape"]},
     "a column of objects": {"x": X, "y": Y, "meta": RECORDS},
     "mlflow split": {"dataframe_split": FRAME.to_dict("split")},
     "mlflow records": {"dataframe_records": RECORDS},

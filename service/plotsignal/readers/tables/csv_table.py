@@ -221,18 +221,18 @@ class CsvTable(Table):
             if len(self._rows) < len(self._lines):
                 columns = self._parse(positions, numeric)
         self.check_length(len(columns[0]))
-        if filled := [cells for cells in columns[len(positions) :] if cells.null_count() < len(cells)]:
-            row = min(cells.is_not_null().arg_true()[0] for cells in filled)
+        if (too_long := columns.pop()).any():
+            row = too_long.arg_true()[0]
             raise Unreadable(
                 "ragged_rows",
                 f"There are more cells in {self.place(row)} than the {len(self.names)} "
                 f"columns, {listed(self.names)}. Put quotes around values that hold {self._shape.separator!r}, "
                 "such as decimal commas, or add the missing name to the header.",
             )
-        return columns[: len(positions)]
+        return columns
 
     def _parse(self, positions: Sequence[int], numeric: Collection[int]) -> "list[pl.Series]":
-        """These columns, and then the spare ones."""
+        """These columns, and then whether each row has more cells than the header."""
         import polars as pl
 
         text, width, floats = self._rows or self._lines, len(self.names), set(numeric)
@@ -241,6 +241,7 @@ class CsvTable(Table):
             cells = len(positions) * min(count(text, "\n"), self.limits.max_points)
             self.check_inflated(16 * (cells - len(text)))
             cost.expect(size_bytes=8 * cells)
+        spare = [str(width + extra) for extra in range(SPARE_COLUMNS)]
         query = pl.scan_csv(
             text,
             has_header=False,
@@ -256,7 +257,7 @@ class CsvTable(Table):
             extra_columns="ignore",
             truncate_ragged_lines=True,
             raise_if_empty=False,
-        ).select(*map(str, [*positions, *range(width, width + SPARE_COLUMNS)]))
+        ).select(*map(str, positions), too_long=pl.any_horizontal(pl.col(spare).is_not_null()))
         try:
             return query.collect(engine="streaming").get_columns()
         except pl.exceptions.PolarsError as error:

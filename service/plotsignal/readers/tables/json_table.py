@@ -65,7 +65,7 @@ def is_nested(value: object) -> bool:
 def is_column(key: str, value: Any) -> bool:
     if not is_container(value) or (key in OTHER_TABLES and is_nested(value)):
         return False
-    return key not in LIST_OPTIONS or not all(isinstance(item, str) for item in value)
+    return not (key in LIST_OPTIONS and isinstance(value, list | tuple) and all(type(item) is str for item in value))
 
 
 def is_series(body: dict[Any, Any]) -> bool:
