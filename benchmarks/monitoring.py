@@ -25,7 +25,7 @@ def columns(rows: pd.DataFrame, *more: str) -> Table:
     return {name: rows[name].to_numpy() for name in ("y_true", "y_pred", *more)}
 
 
-def with_some(table: Table, column: str, share: float, value: object, rng: Generator) -> Table:
+def with_some(table: Table, column: str, share: float, value: float | np.ndarray, rng: Generator) -> Table:
     """The table with `value` in that share of the rows."""
     rows = rng.permutation(len(table[column])) < round(share * len(table[column]))
     return table | {column: np.where(rows, value, table[column])}

@@ -12,7 +12,6 @@ from benchmarks.verdict.judge import DEFAULTS, judge, residual_plot, stream
 from benchmarks.verdict.real_models import Log, forecast, logs, panel
 from plotsignal.arrays import Floats, Ints
 from plotsignal.networks.store import ModelStore
-from plotsignal.nulls.change import FEWEST_COMPARED
 from plotsignal.plot import Plot
 
 BATCH, REFERENCE = 500, 5000
@@ -97,15 +96,14 @@ def watch_units(models: ModelStore, count: int) -> None:
     print("\n| Healthy model | Units in a batch | Alarms with `unit` | Without |\n" + "|---" * 4 + "|")
     for log, sizes, reference_units in ((panel(), (70, 10), 370), (forecast(), (1, 10), 104)):
         for size in sizes:
-            plots = list(filter(overlaps, unit_batches(log, stream("units", log.name), count, size, reference_units)))
-            as_rows = (replace(plot, units=None) for plot in plots)
+            plots = list(unit_batches(log, stream("units", log.name), count, size, reference_units))
+            as_rows = map(without_units, plots)
             print(f"| {log.name} | {size} | {alarms(plots, models):.1%} | {alarms(as_rows, models):.1%} |", flush=True)
 
 
-def overlaps(plot: Plot) -> bool:
-    """The service refuses a batch that lies beyond its reference."""
-    assert plot.reference is not None
-    return np.sum((plot.x >= plot.reference.x.min()) & (plot.x <= plot.reference.x.max())) >= FEWEST_COMPARED
+def without_units(plot: Plot) -> Plot:
+    """Each unit's rows still follow each other."""
+    return replace(plot, units=None, reference=plot.reference and without_units(plot.reference))
 
 
 def main() -> None:

@@ -109,6 +109,14 @@ def past_the_range(rng):
     return {name: 1.1 * values for name, values in batch.items()}, log(rng, 4000)
 
 
+def moved_with_its_errors(rng):
+    def uneven(n):
+        table = log(rng, n)
+        return table | {"y_true": table["y_true"] + 3 * np.sin(table["y_pred"])}
+
+    return {name: values + 3 for name, values in uneven(2000).items()}, uneven(4000)
+
+
 def late_labels(rng):
     return with_some(log(rng, 1000), "y_true", 0.8, np.nan), log(rng, 4000)
 
@@ -118,10 +126,38 @@ def as_often_missing(rng):
 
 
 @pytest.mark.parametrize(
-    "case", [new_mix, few_inputs, past_the_trees, new_input, past_the_range, late_labels, as_often_missing]
+    "case",
+    [
+        new_mix,
+        few_inputs,
+        past_the_trees,
+        new_input,
+        past_the_range,
+        moved_with_its_errors,
+        late_labels,
+        as_often_missing,
+    ],
 )
 def test_what_is_no_outage_stays_quiet(alarms, rng, case):
     assert alarms(case(rng) for _ in range(20)) <= 0.2
+
+
+def test_a_batch_that_is_all_beyond_the_range_is_still_compared(check, rng):
+    batch = {name: values + 100 for name, values in log(rng, 1000).items()}
+    reference = log(rng, 4000)
+    assert not check(batch, reference).signal
+    assert check(batch | {"y_true": batch["y_true"] + 1}, reference).pattern == "bias"
+
+
+def test_a_pile_on_a_new_value_is_not_excused_by_piles_on_old_ones(check, rng):
+    table = days(rng, 91)
+    is_capped = rng.random(2730) < np.repeat(rng.choice([0.01, 0.2], 13), 210)
+    shift = (50 - table["y_pred"]) * is_capped
+    batch, reference = split(
+        table | {"y_true": table["y_true"] + shift, "y_pred": np.where(is_capped, 50, table["y_pred"])}
+    )
+    errors, broken = batch["y_true"] - batch["y_pred"], with_some(batch, "y_pred", 0.1, 30.0)
+    assert check(broken | {"y_true": broken["y_pred"] + errors}, reference).pattern == "stuck"
 
 
 def test_predictions_count_before_their_labels_arrive(check, rng):

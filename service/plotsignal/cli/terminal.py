@@ -34,7 +34,8 @@ def rows_of(file: str, outcome: Outcome) -> list[Row]:
         label = str(result.id) or "(no label)"
         label = label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 3]}..."
         if isinstance(result, Refused):
-            rows.append(Row({"file": file, "plot": label, "verdict": "error"}, [result.error.detail]))
+            note = f"Too small to judge alone: see {result.judged_in}." if result.judged_in else result.error.detail
+            rows.append(Row({"file": file, "plot": label, "verdict": "error"}, [note]))
         else:
             rows.append(answer_row(file, label, result))
     return [*rows, Row({"file": file}, details(outcome.warnings))]
@@ -52,7 +53,18 @@ def answer_row(file: str, label: str, answer: Answer) -> Row:
         "points": f"{answer.input.n:,}",
     }
     dropped = [f"Rows dropped for a missing or infinite value: {answer.input.dropped:,}."] * bool(answer.input.dropped)
-    return Row(cells, [*dropped, *details(answer.warnings)])
+    return Row(cells, [*change(answer), *dropped, *details(answer.warnings)])
+
+
+def change(answer: Answer) -> list[str]:
+    """For a signal against a reference: which way, by how much, and since when."""
+    if answer.direction is None:
+        return []
+    loss, onset = answer.loss, answer.onset
+    by = f", at {loss.ratio:.3g} times its {loss.metric.replace('_', ' ')}" if loss and loss.ratio is not None else ""
+    since = f" It began between {onset.earliest} and {onset.latest}." if onset else ""
+    words = "Different from" if answer.direction == "different" else f"{answer.direction.capitalize()} than"
+    return [f"{words} the reference{by}.{since}"]
 
 
 def plotted(answer: Answer) -> str:

@@ -164,6 +164,14 @@ class Comparison:
     def rows_are_exchangeable(self) -> bool:
         return not self.varying_periods
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether x has moved as a whole, as prices do with inflation: Wilcoxon's test, on the bins' places."""
+        n, before = len(self.plot.y), len(self.reference.y)
+        if self.plot.x_type == "group" or not n:
+            return False
+        return bool(abs(self.place[before:].mean()) > 4 * math.sqrt((1 / n + 1 / before) / 3))
+
     def shows_dependence(self, least: float, time: Floats | None = None) -> bool:
         """Whether the reference's errors are alike in level or in size, where they are near in time or in order.
 
@@ -182,6 +190,13 @@ class Comparison:
             if serial_evidence(values, at) - math.log(2) >= least:
                 return True
         return False
+
+
+def by_rank(plot: Plot) -> Plot:
+    """With the eighth of its own table that each x is in for x."""
+    ascending = np.sort(plot.x)
+    ranks = (ascending.searchsorted(plot.x) + ascending.searchsorted(plot.x, "right")) / 2
+    return replace(plot, x=np.floor(8 * ranks / len(ranks)), reference=plot.reference and by_rank(plot.reference))
 
 
 def compare(plot: Plot, judge: Judge, response: Response) -> Comparison:

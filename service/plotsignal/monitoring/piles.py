@@ -28,14 +28,19 @@ MOST_PILES = 3
 #: The least share of the rows that makes a pile. A new kind of input may well bring a prediction of its own; and trees
 #: give one prediction to all the inputs past those that they know, just beyond the reference's range.
 LEAST_PILE, LEAST_PILE_BEYOND = 0.025, 0.15
+#: A value counts as new to a period where it is this many times commoner than in the others.
+NEW_VALUE = 20.0
 
 
 class Pile(NamedTuple):
     value: float
     #: Where the rows are independent.
     neg_log_p: float
-    #: By how much its share of the batch, less one row, exceeds its share of the reference.
+    #: By how much its share of the batch, less one row, exceeds `factor` times its share of the reference.
     excess: float
+    #: A quarter of the shares' ratio, within bounds. Healthy piles are mostly on values that other periods have too, so
+    #: a pile on a new value is held against those alone that are about as new.
+    factor: float
 
 
 def largest_pile(values: Floats, before: Floats) -> Pile | None:
@@ -57,12 +62,13 @@ def largest_pile(values: Floats, before: Floats) -> Pile | None:
     clumping = max(float(counts[others] @ (counts[others] - 1) / max(counts[others] @ expected[others], 1e-9)), 1.0)
     found = excess_evidence(counts[top], len(values), known[top], len(before), PILE_ODDS * clumping)
     best = top[found.argmax()]
-    excess = (counts[best] - 1) / len(values) - known[best] / len(before)
-    return Pile(float(distinct[best]), float(found.max()) - math.log(len(distinct)), float(excess))
+    factor = min(max(counts[best] / expected[best] / 4, 1.0), NEW_VALUE)
+    excess = (counts[best] - 1) / len(values) - factor * known[best] / len(before)
+    return Pile(float(distinct[best]), float(found.max()) - math.log(len(distinct)), float(excess), float(factor))
 
 
 @kernel
-def piles_by_period(values: Floats, order: Ints, periods: Ints, rows: int) -> Floats:
+def piles_by_period(values: Floats, order: Ints, periods: Ints, rows: int, factor: float) -> Floats:
     """For each period, the largest `excess` of any value over its share of the other periods.
 
     A few equal rows make much of a small period, so it counts as having the usual size, or the batch's `rows` if fewer.
@@ -77,7 +83,9 @@ def piles_by_period(values: Floats, order: Ints, periods: Ints, rows: int) -> Fl
         for k in range(start, end):
             period = periods[order[k]] + 1
             elsewhere = (end - start - counts[period]) / max(len(values) - sizes[period], 1)
-            largest[period] = max(largest[period], (counts[period] - 1) / max(sizes[period], least) - elsewhere)
+            largest[period] = max(
+                largest[period], (counts[period] - 1) / max(sizes[period], least) - factor * elsewhere
+            )
             counts[period] = 0
         start = end
     return largest[1:][sizes[1:] > 0]
@@ -108,7 +116,7 @@ def pile(compared: Comparison) -> Outage:
             return 0.0, None
 
         def test(each: Periods) -> float:
-            usual = piles_by_period(kept, np.argsort(kept), of_all_rows(each)[earlier], int(rows.sum()))
+            usual = piles_by_period(kept, np.argsort(kept), of_all_rows(each)[earlier], int(rows.sum()), found.factor)
             return each.exceeds(float(angle(found.excess)), angle(usual))
 
         return against_periods(found.neg_log_p, periods, test, share), found

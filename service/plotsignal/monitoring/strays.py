@@ -139,8 +139,7 @@ def stray_stretch(compared: Comparison, standing: Floats) -> Outage:
     errors = np.sqrt(np.maximum(variances, usual**2) / np.maximum(sizes, 1) + usual**2 / before[0])
     found = neg_log(2 * stdtr(sizes + 2, (allowances * usual - distances) / errors)) * (sizes >= 3)
     # A small reference misses the ends of a healthy model's range, and says nothing of its errors there.
-    is_by_chance = sizes * math.log1p(n / (len(bins) - n)) < -math.log(SHARE)
-    found *= (compared.bin_sizes > 0) | ~is_by_chance
+    found *= (compared.bin_sizes > 0) | (sizes * math.log1p(n / (len(bins) - n)) > -math.log(SHARE))
     # Bonferroni's adjustment gives a third of alpha each to the rows beyond the range, its ends, and all the rest.
     is_end = (firsts == 1) | (ends == count - 1)
     found -= np.log(3 * np.where(compared.bin_sizes == 0, 2, np.where(is_end, is_end.sum(), count)))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from plotsignal.arrays import Bools
-from plotsignal.monitoring.comparison import Comparison, compare
+from plotsignal.monitoring.comparison import Comparison, by_rank, compare
 from plotsignal.monitoring.drift import find_drifts, score_for
 from plotsignal.monitoring.excess import SHARE, Outage, predictions
 from plotsignal.monitoring.loss import direction_of, loss_ratio
@@ -76,6 +76,18 @@ class Unchanged(Null):
         return next(found, None)
 
     def test(self, models: ModelStore) -> Finding:
+        """Where x has moved as a whole, the errors may have gone along with it. They are then as they were at each
+        rank of x, if not at each value, and either is no change."""
+        compared, finding = self.compared, self.test_in_place(models)
+        if finding.pattern in ("missing", "stuck", "out_of_range") or not (
+            compared.rows_are_exchangeable and compared.has_moved
+        ):
+            return finding
+        at_rank = replace(self, plot=by_rank(compared.plot)).test_in_place(models)
+        choose = min if len(self.plot.y) - compared.is_beyond.sum() >= FEWEST_COMPARED else max
+        return choose(finding, at_rank, key=lambda each: each.neg_log_p)
+
+    def test_in_place(self, models: ModelStore) -> Finding:
         drift = self.test_drift(models)
         tests = [(max(outage.neg_log_p, 0.0), outage.share) for outage in self.outages]
         neg_log_p = sidak((drift.neg_log_p, 1 - sum(share for _, share in tests)), *tests)
