@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
 
-from plotsignal.answers import Answer, Refusal
+from plotsignal.answers import Answer, Refusal, SkippedPanel
 from plotsignal.plot import X_ROLES, Notice
 from plotsignal.search.schemas import BatchAnswer, Refused
 
@@ -28,17 +28,28 @@ def rows_of(file: str, outcome: Outcome) -> list[Row]:
     if isinstance(outcome, Refusal):
         return [Row({"file": file, "verdict": "error"})]
     if isinstance(outcome, Answer):
-        return [answer_row(file, plotted(outcome), outcome)]
+        whole = answer_row(file, plotted(outcome), outcome)
+        rows = [whole._replace(notes=()) if outcome.panels else whole]
+        for number, panel in enumerate(outcome.panels or (), 1):
+            label = shortened(f"panel {number}" + f", {panel.title}" * bool(panel.title))
+            if isinstance(panel, SkippedPanel):
+                rows.append(Row({"file": file, "plot": label, "verdict": "not judged"}, [panel.error.detail]))
+            else:
+                rows.append(answer_row(file, label, panel))
+        return rows
     rows = []
     for result in outcome.results:
-        label = str(result.id) or "(no label)"
-        label = label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 3]}..."
+        label = shortened(str(result.id) or "(no label)")
         if isinstance(result, Refused):
             note = f"Too small to judge alone: see {result.judged_in}." if result.judged_in else result.error.detail
             rows.append(Row({"file": file, "plot": label, "verdict": "error"}, [note]))
         else:
             rows.append(answer_row(file, label, result))
     return [*rows, Row({"file": file}, details(outcome.warnings))]
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 3]}..."
 
 
 def answer_row(file: str, label: str, answer: Answer) -> Row:
