@@ -164,7 +164,7 @@ class Plot:
 
     @property
     def is_against_fitted(self) -> bool:
-        return self.fitted is not None and np.array_equal(self.fitted, self.x)
+        return self.fitted is self.x or (self.fitted is not None and np.array_equal(self.fitted, self.x))
 
     @property
     def missing_predictions(self) -> int:

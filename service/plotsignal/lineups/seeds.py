@@ -14,7 +14,7 @@ import numpy as np
 from plotsignal.arrays import Floats, kernel
 from plotsignal.options import Options
 from plotsignal.plot import Plot
-from plotsignal.residuals.recognition import Export
+from plotsignal.residuals.export import Export
 from plotsignal.residuals.response import response_of
 
 

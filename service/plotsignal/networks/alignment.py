@@ -12,7 +12,7 @@ import numpy as np
 from plotsignal.arrays import Floats, Ints, Singles, kernel
 from plotsignal.networks.raster import COLUMNS, ROWS, draw_ranks, margin
 from plotsignal.stats.ranks import Ranks, uniform
-from plotsignal.stats.scaling import node_shares, spread_of, standardised
+from plotsignal.stats.scaling import node_shares, quantile, spread_of, standardised
 
 X_SHARES, Y_SHARES = node_shares(COLUMNS), node_shares(ROWS)
 
@@ -22,6 +22,9 @@ BLUR_FROM = 1000
 #: Heavy tails make a fit err by more than the bulk's spread suggests, and with several predictors no line takes that
 #: out. So their surplus variance is added as noise too, up to one unit for this many points, which can spare it.
 POINTS_A_UNIT = 30_000
+#: A normal's 2% and 15% quantiles lie one spread apart, and an exponential's 0.2. Under this, on one side only, the
+#: errors have a sharp edge. It is then blurred at any n, by the second figure at 250 points and slowly less beyond.
+SHARP_EDGE, EDGE_BLUR = 0.55, 0.65
 
 
 def draw_aligned(x: Floats, y: Floats, ranks: Ranks) -> dict[str, Singles]:
@@ -56,6 +59,9 @@ def align(x: Floats, y: Floats, y_ranks: Ints, seed: int) -> Floats:
     if n >= BLUR_FROM:
         surplus = min(max((y.std() / spread) ** 2 - 3, 0.0), n / POINTS_A_UNIT)
         blur = math.sqrt(0.25**2 + 6 * surplus)
+    tails = quantile(ascending, 0.15) - quantile(ascending, 0.02), quantile(ascending, 0.98) - quantile(ascending, 0.85)
+    if min(tails) < SHARP_EDGE * spread and max(tails) > 2 * min(tails):
+        blur = max(blur, EDGE_BLUR * min(250 / n, 1.0) ** 0.25)
     residuals = np.empty(n)
     for k in range(n):
         first, second = uniform(seed + 2, k) - 0.5, uniform(seed + 3, k) - 0.5

@@ -43,6 +43,8 @@ SHARES: dict[Pattern, float] = {
 TOO_FEW_ZEROS = 0.1
 #: The test of dispersion sees gross outliers too, so they need little of their own.
 OUTLIER_SHARE = 0.02
+#: The least deviance residual of an outlying count.
+LEAST_DEVIANCE = 4.5
 #: In standard errors, the rise of a fit's own residuals from which it is taken for a mixed or penalised model.
 SHRUNK_Z = 1.0
 
@@ -82,8 +84,9 @@ class FromFamily(Null):
             return Outliers.none()
         fit = self.fit
         sizes = fit.deviance_residuals() if fit.has_counts else (fit.responses / fit.means - 1) * np.sqrt(fit.weights)
-        # Among rare events, the jump from a count of 0 to 1 is no gap.
-        return find_outliers(sizes, np.argsort(sizes), 1.0 * fit.has_counts)
+        found = find_outliers(sizes, np.argsort(sizes))
+        # Among rare events any count stands apart from the zeros, without being unlikely.
+        return Outliers.none() if fit.has_counts and (np.abs(sizes[found.rows]) < LEAST_DEVIANCE).any() else found
 
     def test(self, models: ModelStore) -> Finding:
         with np.errstate(all="ignore"):
@@ -131,7 +134,9 @@ class FromFamily(Null):
     def test_mean(self) -> dict[Pattern, float]:
         """-log p of a curve in η, and of a level and a slope unless the fit has taken them out."""
         fit, inflation = self.fit, self.inflation
-        level, slope, curve = (scores.mean_score(fit, self.directions[row]) for row in (0, 1, -1))
+        # A negative binomial's k is only an estimate, so any spread that it leaves counts as noise, as in a quasi model.
+        noise = max(self.dispersion * len(fit.means) / (len(fit.means) - 2), 1) if fit.has_counts and fit.excess else 1
+        level, slope, curve = (scores.mean_score(fit, self.directions[row]).deflated(noise) for row in (0, 1, -1))
         found: dict[Pattern, float] = {"nonlinear": curve.deflated(inflation.shape).neg_log_p} if curve.z else {}
         if abs(slope.z) > SOLVED and not self.shrinkage:
             found["linear"] = slope.deflated(inflation.shape).neg_log_p

@@ -14,7 +14,8 @@ from plotsignal.stats.p_values import CERTAIN, sidak
 from plotsignal.stats.regions import Region
 from plotsignal.stats.scaling import is_constant, rescaled
 
-#: The share of alpha that goes to outliers.
+#: The share of alpha at which outliers are signal. The test reaches that rate only for tails like t(2)'s, where the
+#: others are conservative, and has none for light ones. So the others give up half as much.
 OUTLIER_SHARE = 0.1
 #: A far point is as plain among a million rows as among this many, so its effect is measured over no more.
 EFFECT_ROWS = 200
@@ -40,7 +41,7 @@ def beside_outliers(null: AnyNull, test: Callable[[AnyNull], Finding], share: fl
     finding = test(rest)
     if not is_judged:
         return finding
-    neg_log_p = sidak((finding.neg_log_p, 1 - share), (outliers.neg_log_p, share))
+    neg_log_p = sidak((finding.neg_log_p, 1 - share / 2), (outliers.neg_log_p, share))
     is_plain = finding.neg_log_p > CERTAIN and finding.effect.bound >= null.options.min_effect and not is_dragged
     if outliers.neg_log_p + math.log(share) < min(finding.neg_log_p, null.neg_log_alpha):
         return replace(finding, neg_log_p=neg_log_p)

@@ -47,7 +47,7 @@ class EvenSpread(ZeroMean):
                 neg_log_p = spread_along(sizes, self.inflation.shape)
             spread = Finding(neg_log_p, Effect.of_test(neg_log_p, len(y)), "heteroskedastic")
         spread = replace(spread, pattern="heteroskedastic")
-        return spread if self.has_fitted_groups else strongest((super().test_rest(models), 0.5), (spread, 0.5))
+        return spread if self.has_fitted_groups else strongest((super().test_rest(models), 0.25), (spread, 0.75))
 
     @property
     def are_apart(self) -> bool:

@@ -4,8 +4,8 @@ A model is not held to what it makes by construction: the stripes of whole numbe
 bounded scale implies, the tilt of shrinkage, or noise in the last bits.
 """
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -28,8 +28,7 @@ from plotsignal.stats.ties import noise_of, with_ties
 About = Literal["noise", "spread", "mean", "family", "simulations", "uniform", "exact"]
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     about: About = "noise"
     response: Response = "continuous"
     family: FamilyName | None = None
@@ -49,7 +48,7 @@ class Claim:
         return "mean" if self.about == "mean" or self.response == "binary" else "distribution"
 
     def noting(self, code: str, detail: str) -> "Claim":
-        return replace(self, warnings=(*self.warnings, Notice(code, detail)))
+        return self._replace(warnings=(*self.warnings, Notice(code, detail)))
 
 
 def claim_of(plot: Plot, options: Options) -> tuple[Plot, Claim]:
@@ -68,23 +67,23 @@ def claim_of(plot: Plot, options: Options) -> tuple[Plot, Claim]:
     plot, fit = (plot, None) if as_sent else recognise(plot, options)
     if fit:
         plot, claim = as_fitted(plot, fit, claim)
-    claim = replace(claim, on_response_scale=plot)
+    claim = claim._replace(on_response_scale=plot)
     if plot.simulations is not None and options.judge != "quantile":
-        return plot, replace(claim, about="simulations")
+        return plot, claim._replace(about="simulations")
     assert plot.fitted is not None
     noise = noise_of(plot.fitted, plot.y, plot.x_order)
     if max(plot.y[plot.y_order[-1]], -plot.y[plot.y_order[0]]) <= 10 * noise:
         detail = (
             "The fit is exact: the residuals are only the rounding of arithmetic. Is the response among the inputs?"
         )
-        return replace(plot, y=np.zeros(len(plot.y))), replace(claim, about="exact").noting("exact_fit", detail)
+        return replace(plot, y=np.zeros(len(plot.y))), claim._replace(about="exact").noting("exact_fit", detail)
     plot = with_ties(plot, noise)
     if fit and fit.claims_family and options.judge != "mean" and plot.units is None:
         is_binary = fit.family == "binomial" and fit.weights.max() == 1
         response: Response = "binary" if is_binary else "lattice" if fit.has_counts else "continuous"
-        return plot, replace(claim, about="family", response=response)
+        return plot, claim._replace(about="family", response=response)
     if as_sent:
-        return weighted(plot, replace(claim, response=response_of(plot)))
+        return weighted(plot, claim._replace(response=response_of(plot)))
     plot, claim = by_scale(plot, claim, fit)
     if claim.about == "noise" and not fit and is_uniform(plot):
         return without_fit(plot, claim, options)
@@ -95,7 +94,7 @@ def claim_of(plot: Plot, options: Options) -> tuple[Plot, Claim]:
                 "The residuals rise with the predictions about a mean of zero, as those of a mixed or penalised model "
                 "do by construction. They are judged without that trend."
             )
-            claim = replace(claim, title="residual, less the trend of shrinkage").noting("shrinkage", detail)
+            claim = claim._replace(title="residual, less the trend of shrinkage").noting("shrinkage", detail)
     return weighted(plot, claim)
 
 
@@ -124,12 +123,12 @@ def against_predictions(plot: Plot, claim: Claim) -> tuple[Plot, Claim]:
 
 
 def as_fitted(plot: Plot, fit: Fit, claim: Claim) -> tuple[Plot, Claim]:
-    claim = replace(claim, family=fit.family, link=fit.link, excess=fit.excess, is_own=fit.is_own)
+    claim = claim._replace(family=fit.family, link=fit.link, excess=fit.excess, is_own=fit.is_own)
     if (scaled := as_response(plot, fit)) is plot or is_as_sent(plot, fit):
         return scaled, claim
     model = FAMILIES[fit.family].title if fit.family else "generalised linear"
     detail = f"These are the residuals of a {model} model. They are judged by the response behind them."
-    claim = replace(claim, title="response - predicted mean").noting("glm_residuals", detail)
+    claim = claim._replace(title="response - predicted mean").noting("glm_residuals", detail)
     # Only now can the response be known for what it is.
     return (scaled, claim) if scaled.is_against_fitted else against_predictions(scaled, claim)
 
@@ -141,7 +140,7 @@ def by_scale(plot: Plot, claim: Claim, fit: Fit | None) -> tuple[Plot, Claim]:
     scale = scale_of(fitted, plot.y, plot.x_order)
     may_be_flipped = scale is None and "y_true" not in plot.columns and not claim.title
     if may_be_flipped and (scale := scale_of(fitted, -plot.y, plot.x_order)):
-        plot, claim = replace(plot, y=-plot.y), replace(claim, title="residual, with its sign turned")
+        plot, claim = replace(plot, y=-plot.y), claim._replace(title="residual, with its sign turned")
     if scale is None:
         levels, step = find_stripes(fitted, plot.y, plot.x_order)
         if step:
@@ -151,16 +150,16 @@ def by_scale(plot: Plot, claim: Claim, fit: Fit | None) -> tuple[Plot, Claim]:
             scale = "steps" if scale in ("counts", "large counts") and np.mean(levels == 0) < 0.02 else scale
             plot, claim = (
                 replace(plot, y=plot.y / step, fitted=means),
-                replace(claim, title="residual, in the response's steps"),
+                claim._replace(title="residual, in the response's steps"),
             )
     response: Response = "binary" if scale == "binary" else "piled" if scale in ("shares", "amounts") else "lattice"
-    claim = replace(claim, response=response if scale else "continuous")
+    claim = claim._replace(response=response if scale else "continuous")
     if fit and fit.family != "gaussian":
-        return plot, replace(claim, about="mean")
+        return plot, claim._replace(about="mean")
     if scale is None or (fit and scale in ("amounts", "large counts")):
-        return plot, replace(claim, response="continuous")
+        return plot, claim._replace(response="continuous")
     is_even = scale == "steps" or (fit and scale == "counts")
-    return plot, replace(claim, about="spread" if is_even else "mean")
+    return plot, claim._replace(about="spread" if is_even else "mean")
 
 
 def without_fit(plot: Plot, claim: Claim, options: Options) -> tuple[Plot, Claim]:
@@ -170,7 +169,7 @@ def without_fit(plot: Plot, claim: Claim, options: Options) -> tuple[Plot, Claim
         )
         edge = 1 / 500
         plot = replace(plot, y=special.ndtri(np.clip(plot.y, edge, 1 - edge)))
-        return plot, replace(claim, about="uniform", title="quantile residual").noting("quantile_residuals", detail)
+        return plot, claim._replace(about="uniform", title="quantile residual").noting("quantile_residuals", detail)
     return weighted(plot, claim)
 
 
@@ -184,11 +183,11 @@ def weighted(plot: Plot, claim: Claim) -> tuple[Plot, Claim]:
     """Rates and shares of whole counts become those counts. Other residuals are scaled to a weight of one."""
     if plot.weights is None:
         return plot, claim
-    claim, weights = replace(claim, is_weighted=True), plot.weights / plot.weights.max()
+    claim, weights = claim._replace(is_weighted=True), plot.weights / plot.weights.max()
     if claim.about == "mean" and plot.fitted is not None:
         rates = plot.fitted + plot.y
         if rates.min() > -1e-6 and is_whole(rates * plot.weights, plot.y, 1.0) and not is_whole(rates, plot.y, 1.0):
             plot = replace(plot, y=plot.y * plot.weights, fitted=plot.fitted * plot.weights, weights=None)
-            return plot, replace(claim, response="lattice", title="count - predicted count")
+            return plot, claim._replace(response="lattice", title="count - predicted count")
     plot = replace(plot, y=plot.y * np.sqrt(weights / weights.mean()), fitted=None, weights=None)
-    return plot, replace(claim, response="continuous", title="weighted residual")
+    return plot, claim._replace(response="continuous", title="weighted residual")

@@ -19,6 +19,8 @@ from plotsignal.stats.scaling import unit_of
 SOLVED = 0.01
 #: Smaller gaps than this say nothing more.
 LEAST_GAP = 1e-6
+#: Where least squares nearly solves its equations too, the better fit must come this many times closer.
+CLEARLY = 10
 
 
 @kernel

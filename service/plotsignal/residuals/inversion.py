@@ -17,7 +17,8 @@ ROOM, STEP_SHARE = 0.01, 0.05
 #: Where each row may choose its own number of trials, only a residual that was saved in full tells them apart.
 EXACT = 2e-6
 LARGEST_MEAN = 1e7
-MOST_CANDIDATES = 200
+#: The numbers of trials, and the counts that fix a negative binomial's k, that are tried.
+MOST_TRIALS, MOST_CANDIDATES = 200, 500
 
 
 @kernel
@@ -133,14 +134,14 @@ def common_trials(residuals: Floats, chances: Floats, form: int, floor: float) -
     probe, sizes, is_exact = np.abs(residuals).argmin(), np.empty(len(chances)), False
     if chances.min() <= 0 or chances.max() >= 1:
         return 1.0, np.inf
-    for trials in range(1, MOST_CANDIDATES + 1):
+    for trials in range(1, MOST_TRIALS + 1):
         if may_be_whole(residuals[probe], chances[probe], trials, form, 0.004):
             is_exact = is_exact or fits_exactly(residuals[probe], chances[probe], trials, form)
             sizes[:] = trials
             miss = counts_behind(residuals, chances, sizes, True, 0.0, form, floor)[1]
             if miss < np.inf:
                 return float(trials), miss
-    return 0.0, 0.0 if is_exact and len(own_trials(residuals, chances, form, MOST_CANDIDATES)) else np.inf
+    return 0.0, 0.0 if is_exact and len(own_trials(residuals, chances, form, MOST_TRIALS)) else np.inf
 
 
 @kernel

@@ -58,6 +58,8 @@ def scale_of(fitted: Floats, residuals: Floats, order: Ints) -> Scale | None:
         return "binary"
     at_floor, at_top = (np.count_nonzero(values == end) >= max(min(PILE, n / 5), n / 200) for end in (low, high))
     is_short = max(-low, high) <= 20 and (high - low <= 6 or (high - low <= 10 and at_floor and low != 0))
+    # Predictions of counts stay well below the largest, where those on a scale of 10 press against it.
+    is_short = is_short or (low >= 0 and high <= 10 and high - fitted.max() < residuals.std())
     if is_short or (at_top and max(-low, high) <= 100):
         return "ratings"
     if not whole or low < 0:

@@ -37,8 +37,7 @@ def serial_inflation(given: Plot, plot: Plot) -> tuple[Inflation, tuple[Notice, 
     inflation = inflation_of(series.x, series.y)
     n, warnings = len(plot.y), ()
     if inflation.correlation > max(0.1, 3.3 / math.sqrt(n)):
-        outcome = f"The verdict allows for that, and counts them as about {n / inflation.shape:,.0f} independent rows."
-        outcome = "Along time, that is itself structure." if plot.x_type == "time" else outcome
+        outcome = "Along time, that is itself structure." if plot.x_type == "time" else "The verdict allows for that."
         detail = f"Neighbouring rows are alike (rank correlation {inflation.correlation:.2f}). {outcome}"
         warnings = (Notice("serial_dependence", detail),)  # type: ignore[assignment]
     return Inflation() if plot.x_type == "time" else inflation, warnings

@@ -18,6 +18,8 @@ LEAST_Z = 2.5
 FEWEST_ROWS = 30
 #: y is taken relative to its level in this many strips of x, since a curve along a smooth x makes neighbours alike too.
 STRIPS = 12
+#: A series that is this many times as long as its dependence reaches has its inflation doubled.
+FEW_SPANS = 18
 
 
 class Inflation(NamedTuple):
@@ -70,19 +72,16 @@ def inflation_of(x: Floats, y: Floats) -> Inflation:
     given_x = autocorrelations(left - slopes[strips] * deviations)
     if given_x[1] < LEAST_Z / 2 / math.sqrt(n):
         return Inflation()
-    # The strips' lines have also taken up some of a slow drift, and the more the stronger the drift is.
-    trust = min(given_x[1] / max(whole[1], 1e-9), 1.0) ** 4
+    # Unless a curve explains most of it, the strips' lines have only taken up some of a slow drift.
+    trust = min(max(4 * given_x[1] / max(whole[1], 1e-9) - 1.6, 0.0), 1.0)
     of_y = trust * whole + (1 - trust) * given_x
     lags = np.arange(1, len(of_y))
     taper = np.cos(np.pi / 2 * lags / len(of_y)) ** 2
     shape = 1.0 if is_constant(x) else 1 + 2 * (autocorrelations(across)[1:] * of_y[1:]) @ taper
     level = 1 + 2 * of_y[1 : np.append(of_y > 0, False).argmin()].sum()
-    # Autocorrelations about a sample's own mean are too low by about level / n each.
-    shape, level = (max(found, 1.0) / max(1 - BIAS * found / n, 0.3) for found in (shape, level))
-    return Inflation(float(shape), float(level), float(given_x[1]))
-
-
-BIAS = 2.0
+    # With few spans of the dependence in the sample, both figures are rough, and too low about the sample's own mean.
+    doubt = 1 + (FEW_SPANS * (level - 1) / (2 * max(of_y[1], 0.05)) / n) ** 2
+    return Inflation(float(max(shape, 1.0) * (doubt if shape > 1.5 else 1)), float(level * doubt), float(given_x[1]))
 
 
 def normal_scores(values: Floats) -> Floats:

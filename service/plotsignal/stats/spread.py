@@ -13,7 +13,7 @@ from plotsignal.stats.p_values import neg_log, neg_log_p_of_z, sidak
 #: The distances of a smaller group depend on each other too much for an analysis of variance.
 FEWEST_IN_GROUP = 8
 #: The share of alpha for a fan that opens or closes steadily. The rest is for any other change.
-TREND_SHARE = 0.7
+TREND_SHARE = 0.8
 
 
 def distances(x: Floats, residuals: Floats, by_group: bool) -> Floats:
