@@ -134,7 +134,7 @@ class FromFamily(Null):
     def test_mean(self) -> dict[Pattern, float]:
         """-log p of a curve in η, and of a level and a slope unless the fit has taken them out."""
         fit, inflation = self.fit, self.inflation
-        # A negative binomial's k is only an estimate, so any spread that it leaves counts as noise, as in a quasi model.
+        # A negative binomial's k is an estimate, so any spread that it leaves counts as noise, as in a quasi model.
         noise = max(self.dispersion * len(fit.means) / (len(fit.means) - 2), 1) if fit.has_counts and fit.excess else 1
         level, slope, curve = (scores.mean_score(fit, self.directions[row]).deflated(noise) for row in (0, 1, -1))
         found: dict[Pattern, float] = {"nonlinear": curve.deflated(inflation.shape).neg_log_p} if curve.z else {}

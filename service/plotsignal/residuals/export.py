@@ -158,7 +158,7 @@ class Export:
         return with_excess(fits[0]) if fits and (has_offset or self.family) else None
 
     def gamma_fits(self, ratios: Floats) -> list[Fit]:
-        """The likelier first: the log link's η and the inverse link's mean solve the same equations, and R gives η."""
+        """The likelier first: the log link's η and the inverse link's mean solve one equation, and R gives η."""
         links = (self.link,) if self.link else FAMILIES["gamma"].links
         linked, plain = (
             [(link, LINKS[link].mean(self.fitted)) for link in links],
