@@ -9,6 +9,7 @@ enforces the cap on memory (RLIMIT_DATA), so a request that wants more fails or 
 import gzip
 import io
 import json
+import math
 import sys
 import time
 import zipfile
@@ -20,7 +21,7 @@ import polars as pl
 from PIL import Image
 
 from benchmarks.bodies import FORMATS, INFER, draw, written
-from benchmarks.serving import serve
+from benchmarks.serving import cpu_seconds, serve
 
 #: What the manual tells users to allow for a worker. The kernel's cap also counts memory that is only reserved.
 MAX_MEGABYTES, DATA_CAP_BYTES = 1500, 4 * 10**9
@@ -100,7 +101,7 @@ CASES: dict[str, tuple[str, Callable[[], bytes]]] = {
     "lineup": ("/v1/lineup?size=100&format=png&design=contour", lambda: cycles(20_000, y_pred=997, y_true=991)),
     "lineup as SVG": ("/v1/lineup?size=100&format=svg", lambda: cycles(20_000, y_pred=9973, y_true=991)),
     "jury": ("/v1/lineup/p-value", lambda: b'{"evaluations": 1000000, "detections": 50000}'),
-    "tensors": (INFER, lambda: zipped({"inputs": [{"name": "x", "shape": [10**9], "datatype": "FP64", "data": []}]})),
+    "tensors": (INFER, lambda: b'{"inputs": [{"name": "x", "shape": [1000000000], "datatype": "FP64"}]}'),
     "blank image": ("/v1/classify", lambda: image(6300)),
     "dotted image": ("/v1/classify", lambda: image(6300, 9)),
     "small dotted image": ("/v1/classify", lambda: image(1400, 9)),
@@ -113,22 +114,23 @@ CASES: dict[str, tuple[str, Callable[[], bytes]]] = {
 
 def main() -> int:
     small, failed = FORMATS["Parquet"](draw("gaussian", 300)), False
-    print("| Request | Body | Status | Seconds | Answer | Peak of the worker | Slowest small request |")
+    print("| Request | Body | Status | CPU seconds | Answer | Peak of the worker | Slowest small request |")
     print("|---" * 7 + "|")
     command = ["prlimit", f"--data={DATA_CAP_BYTES}", sys.executable, "-m", "plotsignal"]
     with serve(command) as server, ThreadPoolExecutor(1) as pool:
         for name in sys.argv[1:] or CASES:
             path, body = CASES[name][0], CASES[name][1]()
             server.send("/v1/classify", small)
-            statuses, slowest, began = set(), 0.0, time.monotonic()
+            (worker,) = server.worker_pids()
+            statuses, slowest, began = set(), 0.0, cpu_seconds(worker)
             with server.peak_memory() as peak:
                 costly = pool.submit(server.send, path, body)
-                while not wait([costly], 0.2).done:
+                while not wait([costly], 0.5).done:
                     start = time.monotonic()
                     statuses.add(server.send("/v1/classify", small)[0])
                     slowest = max(slowest, time.monotonic() - start)
-                seconds = time.monotonic() - began
                 server.send("/health/ready")
+            seconds = cpu_seconds(worker) - began if server.worker_pids() == [worker] else math.inf
             status, answer = (599, b"") if costly.exception() else costly.result()
             fails = status >= 500 or statuses - {200} or seconds > MAX_SECONDS or peak.megabytes > MAX_MEGABYTES
             failed |= bool(fails)

@@ -67,8 +67,9 @@ def megabytes(pid: int, measure: str) -> float:
 
 
 def cpu_seconds(pid: int) -> float:
+    """With that of the children that it has waited for."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def free_port() -> int:

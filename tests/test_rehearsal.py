@@ -4,17 +4,18 @@ import sys
 
 #: In a process of its own, where nothing else has called a kernel.
 PROGRAM = """
-import contextlib, importlib, json, pkgutil, sys, warnings
+import contextlib, importlib, json, sys, warnings
 from numba.core.dispatcher import Dispatcher
-import plotsignal
-from plotsignal.networks.store import ModelStore
+from plotsignal.arrays import PACKAGE
+from plotsignal.settings import Settings
 from plotsignal.rehearsal import rehearse
 from benchmarks import numerics
 
-rehearse(ModelStore())
+rehearse(Settings())
 heavy = sorted({"matplotlib", "pandas", "polars", "scipy.stats"} & set(sys.modules))
-names = [found.name for found in pkgutil.walk_packages(plotsignal.__path__, "plotsignal.")]
-modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
+sources = [path for path in PACKAGE.rglob("*.py") if "kernel" in path.read_text()]
+names = [".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in sources]
+modules = [importlib.import_module(name.removesuffix(".__init__")) for name in names]
 kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
 compiled = {kernel: len(kernel.signatures) for kernel in kernels}
 

@@ -3,27 +3,59 @@
 The tables hold only numbers. Labels and dates would import polars, which a worker needs only once it is sent them.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
+from numba.core import event
 from PIL import Image, ImageDraw
 
 from plotsignal.api import Classifier
+from plotsignal.diagnostics.measures import distance_correlation
 from plotsignal.errors import Unusable
-from plotsignal.networks.store import ModelStore
+from plotsignal.lineups.seeds import inverse_link
 from plotsignal.options import Options
 from plotsignal.plot import Plot
 from plotsignal.readers.images.axes import read_axes
+from plotsignal.readers.images.stripes import neighbour_angles
+from plotsignal.residuals.inversion import gamma_ratios, own_trials
 from plotsignal.settings import Settings
 from plotsignal.sorting import MIN_ROWS
-from plotsignal.startup import curve, picture
+from plotsignal.startup import curve, open_models, picture
+from plotsignal.stats.scaling import spread_of
 from plotsignal.verdict import classify
 
 ROWS = 300
 
 
-def rehearse(models: ModelStore) -> None:
+class NotCached(BaseException):
+    """A kernel was about to be compiled."""
+
+
+class StopCompiling(event.Listener):
+    def on_start(self, started: event.Event) -> None:
+        raise NotCached
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+def load_kernels(settings: Settings, on_compile: Callable[[], None]) -> None:
+    """Rehearse from numba's cache. A child process fills it if need be, since the compiler keeps hundreds of MB."""
+    with suppress(NotCached), event.install_listener("numba:compile", StopCompiling()):
+        return rehearse(settings)
+    on_compile()
+    compiler = get_context("fork").Process(target=rehearse, args=[settings])
+    compiler.start()
+    compiler.join()
+    return rehearse(settings)
+
+
+def rehearse(settings: Settings) -> None:
+    # With one thread on the CPU, onnxruntime leaves nothing behind that a fork would break.
+    models = open_models(settings.model_copy(update={"device": "cpu"}), threads=1)
     # The default limits, whatever the environment says.
     api = Classifier(Settings.model_construct(), models)
     large, plot, rng = curve(MIN_ROWS), curve(ROWS), np.random.default_rng(0)
@@ -41,7 +73,7 @@ def rehearse(models: ModelStore) -> None:
         ({"y_pred": (x + 1) / 2, "y_true": 1.0 * (y > 0.3)}, {}),
         ({"fitted": means, "residuals": (counts - means) / np.sqrt(means)}, {}),
         (residuals, {}),
-        (residuals, {"judge": "mean", "include": "shape,forest,diagnostics"}),
+        (residuals, {"judge": "mean", "include": "shape,forest"}),
         (log, {"time": "day"}),
         (residuals, {"reference": residuals}),
         (broken, {"reference": log, "weights": "w"}),
@@ -55,6 +87,13 @@ def rehearse(models: ModelStore) -> None:
         Plot(x, y, "residual", fitted=x, units=days),
     ):
         classify(labelled, Options(), api.settings, models)
+    # Kernels that only rare data reach. Asking for all diagnostics would import scipy.sparse.
+    distance_correlation(x, y, plot.x_order, plot.y_order)
+    gamma_ratios(x)
+    inverse_link(x, True)
+    neighbour_angles(np.sort(x), y, 2.0)
+    own_trials(y, (x + 1) / 2, 0, 10)
+    spread_of(np.sort(x))
     # What the networks make of so bare a picture is no reason not to start.
     with suppress(Unusable):
         api.classify(picture(curve(60)))

@@ -15,11 +15,12 @@ from plotsignal.settings import Limits, Settings
 from plotsignal.verdict import classify
 
 
-def open_models(settings: Settings, threads: int) -> ModelStore:
+def open_models(settings: Settings, threads: int, every: bool = True) -> ModelStore:
     """The models, on the device of the settings, after one real inference. Raises `ModelError`."""
     device = choose_device(settings)[0] if settings.device == "auto" else settings.device
     models = ModelStore(settings.model_dir, threads, device)
-    list(models)  # Opens and checks every model.
+    if every:
+        list(models)  # Opens and checks each.
     try:
         classify(curve(300), Options(), Limits(), models)
     except Exception as error:  # A missing cuDNN shows only now, as one of onnxruntime's many errors.

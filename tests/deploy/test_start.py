@@ -64,7 +64,7 @@ def test_a_shm_that_fills_later_kills_no_worker_and_a_new_one_says_why_it_cannot
             Path(f"/proc/{server.process.pid}/root/dev/shm/filler").write_bytes(bytes(21 * 2**20))
         (worker,) = server.worker_pids()
         for monitor in range(200):
-            assert server.send(f"/v1/classify?monitor=model-{monitor}", bodies["null"])[0] == 200
+            assert server.send(f"/v1/classify?monitor={monitor:0100}", bodies["null"])[0] == 200
         assert server.worker_pids() == [worker]
         os.kill(worker, signal.SIGKILL)
         assert server.process.wait(60) != 0

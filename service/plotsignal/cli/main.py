@@ -37,9 +37,8 @@ def classify(arguments: argparse.Namespace, settings: Settings) -> int:
 def compile_kernels(arguments: argparse.Namespace, settings: Settings) -> int:
     cache_kernels_in(PRECOMPILED, portable=True)
     from plotsignal.rehearsal import rehearse
-    from plotsignal.startup import open_models
 
-    rehearse(open_models(settings.model_copy(update={"device": "cpu"}), threads=1))
+    rehearse(settings)
     return 0
 
 

@@ -6,6 +6,7 @@ other. The worker itself bounds the number of requests.
 """
 
 import threading
+import time
 from collections import deque
 from contextlib import suppress
 from contextvars import ContextVar
@@ -17,6 +18,8 @@ from plotsignal.settings import Settings
 #: Light requests that compute at once. With two, a picture does not hold up small plots. More only contend for the GIL.
 LIGHT_TURNS = 2
 RETRY_AFTER_SECONDS = 1
+#: After so much heavy work, freed memory goes back to the system. After less, paging it in again would cost too much.
+TRIM_AFTER_SECONDS = 0.1
 
 
 class Busy(BaseException):
@@ -75,6 +78,8 @@ class Ticket:
         self.admission = admission
         self.held_bytes = 0
         self.lane: Lane | None = None
+        #: The thread's CPU time when the request turned heavy.
+        self.heavy_since: float | None = None
 
     def __enter__(self) -> "Ticket":
         self._reset = _ticket.set(self)
@@ -84,7 +89,7 @@ class Ticket:
         _ticket.reset(self._reset)
         on_heavy.set(None)
         self.leave_lane()
-        if self.held_bytes > 16 * LIGHT_BYTES:
+        if self.heavy_since is not None and time.thread_time() - self.heavy_since > TRIM_AFTER_SECONDS:
             return_free_memory()
         if self.held_bytes:
             with self.admission.lock:
@@ -128,6 +133,8 @@ def take_turn(heavy: bool) -> None:
     if not lane.enter(admission.queue_seconds):
         raise Busy(f"the request waited {admission.queue_seconds:g} s for its turn")
     ticket.lane = lane
+    if heavy:
+        ticket.heavy_since = time.thread_time()
     on_heavy.set(None if heavy else lambda: take_turn(heavy=True))
 
 

@@ -14,7 +14,7 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 
 from plotsignal.runtime import NoRoom, return_free_memory, scratch_folder, use_one_malloc_arena
-from plotsignal.settings import Settings
+from plotsignal.settings import BUNDLED, Settings
 
 #: Threads beyond those of the admitted requests, so that the probes always find one.
 SPARE_THREADS = 4
@@ -24,7 +24,7 @@ GRACE_SECONDS = 45
 SWITCH_SECONDS = 0.001
 CUDA_WORKERS = 2
 #: The files that prometheus_client keeps for a worker, with room for the default number of monitors.
-METRICS_FILES = {"counter": 2**18, "gauge_mostrecent": 2**18, "histogram": 2**16}
+METRICS_FILES = {"counter": 3 * 2**17, "gauge_mostrecent": 3 * 2**17, "histogram": 2**16}
 
 
 class Server(BaseApplication):
@@ -82,8 +82,8 @@ class Server(BaseApplication):
         """Before the fork: a bad model stops the start here, and the workers inherit the code and compiled kernels."""
         # Nearly all that the imports make is kept, so collecting among it is time lost: a tenth of the start.
         gc.disable()
-        from plotsignal.rehearsal import rehearse
-        from plotsignal.startup import choose_device, open_models
+        from plotsignal.rehearsal import load_kernels
+        from plotsignal.startup import choose_device
         from plotsignal.web import app, logs  # noqa: F401
 
         use_one_malloc_arena()
@@ -92,8 +92,7 @@ class Server(BaseApplication):
         logs.write("info", f"The networks run on {device}. {reason}".strip())
         self.settings = on_device(self.settings, device)
         self.cfg.set("workers", self.settings.workers)
-        # With one thread onnxruntime starts no pool, and these sessions are gone before the fork.
-        rehearse(open_models(self.settings.model_copy(update={"device": "cpu"}), threads=1))
+        load_kernels(self.settings, lambda: logs.write("info", "Compiling the kernels, which takes a minute, once."))
         # The collector would otherwise walk, and so copy, the inherited pages in every worker.
         gc.freeze()
         # A million [x, y] pairs are a million lists. Collecting after every 700 took 40% of their reading.
@@ -103,11 +102,14 @@ class Server(BaseApplication):
 
     def load(self) -> WSGIApplication:
         """Called in each worker, which accepts no connection until this returns. An error stops the service."""
+        from plotsignal.startup import open_models
         from plotsignal.web.app import create_app
 
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         reserve_metrics_files(self.folder)
-        app = create_app(self.settings)
+        # The master has checked every model. The bundled ones cannot change, so the CPU opens each when it is needed.
+        is_bundled = self.settings.model_dir == BUNDLED and self.settings.device == "cpu"
+        app = create_app(self.settings, open_models(self.settings, self.settings.compute_threads, every=not is_bundled))
         return_free_memory()
         return app
 
