@@ -202,3 +202,12 @@ class Plot:
     @cached_property
     def y_order(self) -> Ints:
         return argsort(self.y)
+
+    @cached_property
+    def x_ascending(self) -> Floats:
+        """Shared too: each pass over a large column in sorted order misses the cache at every row."""
+        return self.x[self.x_order]
+
+    @cached_property
+    def y_ascending(self) -> Floats:
+        return self.y[self.y_order]

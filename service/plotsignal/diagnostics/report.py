@@ -27,7 +27,7 @@ def diagnose(result: Result) -> Diagnostics:
     is_normal = is_gaussian or (null.claim.about != "mean" and null.response != "binary")
     x, y = standardised(rescaled(plot.x)), standardised(rescaled(plot.y))
     levels = np.empty(len(x), np.int64)
-    ascending = plot.x[plot.x_order]
+    ascending = plot.x_ascending
     levels[plot.x_order] = np.append(0, np.cumsum(ascending[1:] != ascending[:-1]))
     if plot.kind == "qq" or is_constant(plot.x):
         model = LeastSquares()

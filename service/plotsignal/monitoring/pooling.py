@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Bools, Floats, Ints, kernel
+from plotsignal.sorting import argsort
 from plotsignal.stats.ranks import Ranks, break_ties
 
 #: Narrow enough that a new mix of x makes no difference within one.
@@ -27,10 +28,11 @@ class Pooled(NamedTuple):
 
 def pool(x: Floats, y: Floats, reference_rows: int, are_groups: bool) -> Pooled:
     """`x` and `y` hold the reference's rows and then the batch's."""
-    x_order = np.argsort(x)
+    x_order = argsort(x)
     strata = np.empty(len(x))
     strata[x_order] = cut_strata(x[x_order], x_order >= reference_rows, are_groups)
-    ranks = Ranks(*break_ties(strata, y, x_order, reference_first(y, np.argsort(y), reference_rows)))
+    y_order = reference_first(y, argsort(y), reference_rows)
+    ranks = Ranks(*break_ties(strata[x_order], y[y_order], x_order, y_order))
     rows = ranks.rows
     return Pooled(x[rows], y[rows], rows >= reference_rows, strata[rows].astype(np.int64), ranks)
 

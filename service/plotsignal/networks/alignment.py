@@ -11,6 +11,7 @@ import numpy as np
 
 from plotsignal.arrays import Floats, Ints, Singles, kernel
 from plotsignal.networks.raster import COLUMNS, ROWS, draw_ranks, margin
+from plotsignal.sorting import argsort
 from plotsignal.stats.ranks import Ranks, uniform
 from plotsignal.stats.scaling import node_shares, quantile, spread_of, standardised
 
@@ -30,7 +31,7 @@ SHARP_EDGE, EDGE_BLUR = 0.55, 0.65
 def draw_aligned(x: Floats, y: Floats, ranks: Ranks) -> dict[str, Singles]:
     """The residual network's inputs, from rescaled points in the order of `ranks.rows`."""
     aligned = align(x, y, ranks.y_ranks, ranks.seed)
-    picture, x_margin, y_margin = draw_with_margins(x, aligned, np.argsort(aligned), X_SHARES, Y_SHARES)
+    picture, x_margin, y_margin = draw_with_margins(x, aligned, argsort(aligned), X_SHARES, Y_SHARES)
     return {"picture": picture, "x_margin": x_margin, "y_margin": y_margin}
 
 

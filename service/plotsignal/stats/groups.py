@@ -23,7 +23,7 @@ def arranged(groups: Floats, y: Floats, y_order: Ints) -> Floats:
 
 @kernel
 def digests(codes: Ints, y: Floats, y_order: Ints) -> Ints:
-    starts, sums = tie_starts(y, y_order)[0], np.zeros(codes.max() + 1, np.int64)
+    starts, sums = tie_starts(y[y_order])[0], np.zeros(codes.max() + 1, np.int64)
     for k in range(len(y)):
         sums[codes[y_order[k]]] += np.int64(scramble(np.uint64(starts[k] + 1)))
     return sums

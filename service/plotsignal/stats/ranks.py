@@ -8,6 +8,7 @@ seed would break them the same way for every plot, so the seed is a hash of the 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plotsignal.arrays import Floats, Ints, kernel
 from plotsignal.plot import Plot
@@ -26,7 +27,7 @@ class Ranks(NamedTuple):
 
 
 def rank(plot: Plot) -> Ranks:
-    return Ranks(*break_ties(plot.x, plot.y, plot.x_order, plot.y_order))
+    return Ranks(*break_ties(plot.x_ascending, plot.y_ascending, plot.x_order, plot.y_order))
 
 
 @kernel
@@ -50,11 +51,11 @@ def uniforms(seed: int, count: int) -> Floats:
 
 
 @kernel
-def tie_starts(values: Floats, order: Ints) -> tuple[Ints, int]:
+def tie_starts(ascending: Floats) -> tuple[NDArray[np.int32], int]:
     """For each rank the lowest with the same value, and the count of values."""
-    starts, start, levels = np.empty(len(order), np.int64), 0, 1
-    for k in range(len(order)):
-        if values[order[k]] != values[order[start]]:
+    starts, start, levels = np.empty(len(ascending), np.int32), 0, 1
+    for k in range(len(ascending)):
+        if ascending[k] != ascending[start]:
             start = k
             levels += 1
         starts[k] = start
@@ -62,7 +63,7 @@ def tie_starts(values: Floats, order: Ints) -> tuple[Ints, int]:
 
 
 @kernel
-def shuffled_slots(starts: Ints, seed: int) -> Ints:
+def shuffled_slots(starts: NDArray[np.int32], seed: int) -> Ints:
     """The ranks, each run of ties in random order."""
     slots = np.empty(len(starts), np.int64)
     for k in range(len(starts)):
@@ -74,19 +75,20 @@ def shuffled_slots(starts: Ints, seed: int) -> Ints:
 
 @kernel
 def break_ties(x: Floats, y: Floats, x_order: Ints, y_order: Ints) -> tuple[Ints, Ints, int, int, int]:
-    """The fields of `Ranks`. Identical points are taken in the order that `y_order` gives them."""
+    """The fields of `Ranks`, from sorted values. Identical points are taken in the order that `y_order` gives them."""
     n = len(x)
-    x_starts, x_levels = tie_starts(x, x_order)
-    y_starts, y_levels = tie_starts(y, y_order)
+    x_starts, x_levels = tie_starts(x)
+    y_starts, y_levels = tie_starts(y)
     x_tie = np.empty(n, np.int32)
     for k in range(n):
-        x_tie[x_order[k]] = x_starts[k]
+        x_tie[np.uint64(x_order[k])] = x_starts[k]
 
     # A counting sort by (x, y) gives an order that owes nothing to the order of the rows. A large plot's time goes in
     # its cache misses, and without ties in x half of them can be spared.
-    rows, y_tie, filled = x_order.copy(), np.empty(n, np.int64), np.zeros(n, np.int32)
+    rows, y_tie = x_order.copy() if x_levels < n else x_order, np.empty(n, np.int64)
+    filled = np.zeros(n if min(x_levels, y_levels) < n else 0, np.int32)
     for k in range(n):
-        at = start = x_tie[y_order[k]]
+        at = start = x_tie[np.uint64(y_order[k])]
         if x_levels < n:
             at = start + filled[start]
             filled[start] += 1
@@ -95,7 +97,7 @@ def break_ties(x: Floats, y: Floats, x_order: Ints, y_order: Ints) -> tuple[Ints
 
     digest, spots = np.uint64(0), 0
     for k in range(n):
-        digest += scramble(np.uint64(x_starts[k] * n + y_tie[k] + 1))
+        digest += scramble(np.uint64(np.int64(x_starts[k]) * n + y_tie[k] + 1))
         spots += x_starts[k] == k or y_tie[k] != y_tie[k - 1]
     seed = int(np.int64(scramble(digest) >> np.uint64(2)))
 

@@ -87,7 +87,7 @@ def stretches(x: Floats, found: Terms, words: Sequence[tuple[str, str]], plot: P
 
 def patches(plot: Plot, ranks: Ranks) -> list[Region]:
     """The rectangles whose counts are furthest from what independence would give them, by the G statistic."""
-    n, x, y = len(plot.x), plot.x[ranks.rows], plot.y[plot.y_order]
+    n, x, y = len(plot.x), plot.x[ranks.rows], plot.y_ascending
     x_edges, y_edges = (cuts(values, min(CELLS, n // 3)) for values in (x, y))
     x_edges, y_edges = (edges[np.diff(edges, append=np.inf) > 1] for edges in (x_edges, y_edges))
     x_edges[0] = y_edges[0] = 0

@@ -21,8 +21,8 @@ SAMPLED_ROWS = 64
 def with_ties(plot: Plot, noise: float = 0.0) -> Plot:
     """`noise` is that of the residuals and predictions."""
     is_prediction = noise > 0 and plot.is_against_fitted
-    x = tied(plot.x, plot.x_order, noise * is_prediction, False) if plot.x_type == "number" else plot.x[:0]
-    y = tied(plot.y, plot.y_order, noise, plot.kind == "residual")
+    x = tied(plot.x_ascending, plot.x_order, noise * is_prediction, False) if plot.x_type == "number" else plot.x[:0]
+    y = tied(plot.y_ascending, plot.y_order, noise, plot.kind == "residual")
     # Values that differ in nothing but their last bits are all that there is to judge.
     y = y[:0] if len(y) and y[plot.y_order[0]] == y[plot.y_order[-1]] else y
     x = x[:0] if len(x) and not is_prediction and x[plot.x_order[0]] == x[plot.x_order[-1]] else x
@@ -48,20 +48,22 @@ def noise_of(fitted: Floats, residuals: Floats, order: Ints) -> float:
 
 
 @kernel
-def tied(values: Floats, order: Ints, noise: float, may_cancel: bool) -> Floats:
-    """The values, with each run that lies within the noise of its least member set to that; or nothing if none does.
+def tied(ascending: Floats, order: Ints, noise: float, may_cancel: bool) -> Floats:
+    """The column, with each run that lies within the noise of its least member set to that; or nothing if none does.
 
     With `may_cancel` the values are differences, whose noise does not shrink with their size.
     """
     n = len(order)
-    negligible = NEGLIGIBLE * values[order[n * 9 // 10]] - NEGLIGIBLE * values[order[n // 10]]
-    merged, anchor = values[:0], values[order[0]]
+    negligible = NEGLIGIBLE * ascending[n * 9 // 10] - NEGLIGIBLE * ascending[n // 10]
+    merged, anchor = ascending[:0], ascending[0]
     for k in range(1, n):
-        value = values[order[k]]
+        value = ascending[k]
         if value - anchor > max(negligible if may_cancel else min(negligible, NEGLIGIBLE * abs(value)), noise):
             anchor = value
         elif value != anchor:
             if not len(merged):
-                merged = values.copy()
+                merged = np.empty(n)
+                for place in range(n):
+                    merged[order[place]] = ascending[place]
             merged[order[k]] = anchor
     return merged
