@@ -75,12 +75,12 @@ def test_the_lineup_keeps_its_answer_until_asked(browser, tmp_path):
 
     assert len(set(looks())) == 1
     panels.nth(position % 20).click()
-    assert "panel" not in page.locator("#lineup").inner_text()
+    assert "are in plot" not in page.locator("#lineup").inner_text()
     page.locator("summary").click()
-    expect(answer).to_contain_text(f"in panel {position}. You picked a simulated plot", use_inner_text=True)
+    expect(answer).to_contain_text(f"in plot {position}. You picked a simulated plot", use_inner_text=True)
     assert looks().count(looks()[position - 1]) == 1
     panels.nth(position - 1).click()
-    expect(answer).to_contain_text(f"in panel {position}. You found them", use_inner_text=True)
+    expect(answer).to_contain_text(f"in plot {position}. You found them", use_inner_text=True)
 
 
 def test_it_prints_on_a_few_pages_with_the_answer_upside_down(browser, saved):

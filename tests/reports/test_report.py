@@ -203,3 +203,14 @@ def test_a_sheet_shows_each_panel():
     report = plotsignal.report(file.getvalue())
     assert report.headline == "1 of 2 panels shows a pattern"
     assert "Panel 2" in text(report, "what")
+
+
+@pytest.mark.parametrize(
+    ("shift", "headline"), [(0, "No part of the rows stands out"), (6, "Part of the rows stands out")]
+)
+def test_a_search_of_slices_leads_with_the_worst(log, shift, headline):
+    batch = log(0, 14, 1)
+    batch["y_true"] += shift * ((batch["depot"] == "north") & (batch["van"] == "diesel"))
+    report = plotsignal.report(batch, slices="all")
+    assert (report.signal, report.headline) == (bool(shift), headline)
+    assert f"These figures are for {report.answer.results[0].id}." in text(report)

@@ -55,8 +55,12 @@ def page_of_batch(batch: BatchAnswer, options: ReportOptions, limits: Limits) ->
     parts, unjudged = parts_of(batch, prefix), unjudged_of(batch, prefix)
     if options.slices and parts:
         where, place = sections.among_slices(parts, is_signal=False)
+        # The first is the page's own picture.
+        where.cards = where.cards[1:]
         page = page_about(parts[0], where, limits)
-        page.headline = "One part of the rows stands out" if place else page.headline
+        if place or not parts[0].answer.signal:
+            page.headline = f"{'Part' if place else 'No part'} of the rows stands out"
+        page.summary = f"These figures are for {parts[0].name}. {page.summary}"
     else:
         page = page_of_parts(parts, unjudged, NOUNS.get("".join(options.splits), "plots"), limits)
     page.warnings[:0] = [notice.detail for notice in batch.warnings]
@@ -115,7 +119,7 @@ def page_about(lead: Part, where: Section | None, limits: Limits, closer: Part |
 
 def warnings_of(part: Part) -> list[str]:
     details = [notice.detail for notice in part.answer.warnings if notice.code not in MINOR_WARNINGS]
-    return [f"{part.name}: {detail}" for detail in details] if part.name else details
+    return [words.about(part.name, detail) for detail in details]
 
 
 def add_lineup(page: Page, part: Part, limits: Limits) -> None:
@@ -128,7 +132,7 @@ def add_lineup(page: Page, part: Part, limits: Limits) -> None:
     except InputError:
         # The verdict stands without it: a low limit on points, say, can leave no room for twenty panels.
         return
-    data = "a random sample of " * page.lineup.is_sample + "the real data" + f" of {part.name}" * bool(part.name)
+    data = "a random sample of " * page.lineup.is_sample + "the real data" + f" ({part.name})" * bool(part.name)
     others = "as if nothing had changed. Grey is the reference" if result.given.reference else "to have no pattern"
     others = "from the model" if has_quantile_residuals(result.null) else others
     page.lineup_text = f"One shows {data}. The others are simulated {others}."

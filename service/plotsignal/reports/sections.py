@@ -23,22 +23,20 @@ QUANTILE_RESIDUAL = (
     "A quantile residual says where an outcome lies among those that the model expects: above zero, it is on the high "
     "side. Under a sound model they are standard normal noise."
 )
-SEARCHED = (
-    "The rows were split by each other column and each pair of them, and the parts were held against the reference."
-)
+SEARCHED = "The rows were split by each other column and each pair of them, and all the parts were compared."
 
 
 def what(answer: Answer, result: Result, name: str = "") -> Section:
     plot = result.given
     heading = "What changed" if plot.reference and answer.signal else "What was found"
-    section = Section("what", heading, f"{name}: {result.headline}." if name else f"{result.headline}.")
+    section = Section("what", heading, words.about(name, f"{result.headline}."))
     if plot.kind == "residual" and plot.source == "points" and len(plot.y):
         section.paragraphs = [
             f"{QUANTILE_RESIDUAL if has_quantile_residuals(result.null) else RESIDUAL} {words.level_and_spread(result)}"
         ]
     section.figure = figure(partial(draw_chart, result=result))
     if answer.signal and (plot.reading is None or plot.reading.units == ("values", "values")):
-        section.marks = words.marks(result.regions(), result)
+        section.marks = words.marks([at for at in result.regions() if at.points is None], result)
     if answer.signal and not plot.reference:
         section.advice = (answer.diagnostics or diagnose(result)).advice
     return section
@@ -112,7 +110,7 @@ def when(part: Part) -> Section | None:
     if not has_timeline(result.null.plot):
         return None
     section = Section("when", "Since when", "No clear start within these rows.")
-    section.paragraphs = [f"These are the rows of {part.name}."] if part.name else []
+    section.paragraphs = [f"This is for {part.name}."] if part.name else []
     if answer.onset:
         section.answer, interval = words.since(answer.onset)
         section.paragraphs += [interval] if interval else []

@@ -65,6 +65,11 @@ def name(value: object) -> str:
     return text if len(text) <= LONGEST_NAME else f"{text[: LONGEST_NAME - 1]}…"
 
 
+def about(subject: str, sentence: str) -> str:
+    """The sentence after its subject's name, unless it begins with that."""
+    return sentence if not subject or sentence.startswith(f"'{subject}'") else f"{subject}: {sentence}"
+
+
 def listed(names: list[str], most: int = 3) -> str:
     *first, last = names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
     return f"{', '.join(first)} and {last}" if first else last
@@ -181,8 +186,10 @@ def facts(answer: Answer, result: Result) -> list[Fact]:
     notes += [f"{answer.input.dropped:,} incomplete"] if answer.input.dropped else []
     return [
         *found,
-        Fact(f"{answer.input.n:,}", "Points" if answer.input.source == "image" else "Rows", ", ".join(notes)),
-        Fact(p_text(answer.p_value), "p-value", f"signal at {result.null.options.alpha:g} or less"),
+        Fact(f"{answer.input.n:,}", "Points" if answer.input.source == "image" else "Rows", "; ".join(notes)),
+        Fact(
+            p_text(answer.p_adjusted or answer.p_value), "p-value", f"signal at {result.null.options.alpha:g} or less"
+        ),
         Fact(f"{size:.2f}", "Effect size", f"{strength if answer.signal else 'unproven'}, from 0 to 1"),
     ]
 
