@@ -104,6 +104,14 @@ def test_an_old_weakness_needs_no_reference_and_is_excused_by_one():
     assert flagged(pd.concat([table, log(8).query("carrier == 'WN'")])) == []
 
 
+def test_without_a_reference_a_slice_may_have_predictions_of_its_own():
+    rng = np.random.default_rng(0)
+    region = rng.choice(["east", "north", "south", "west"], 2000)
+    y_pred = rng.normal(size=2000) + 10 * (region == "west")
+    y_true = y_pred + rng.normal(size=2000) * (1 + (region == "west"))
+    assert flagged({"y_true": y_true, "y_pred": y_pred, "region": region}, None) == ["region = west"]
+
+
 def responses(rng, n):
     x = rng.normal(size=n)
     rare, rate = 1 / (1 + np.exp(3.5 - x)), np.exp(x / 2 - 1)
@@ -187,7 +195,9 @@ def test_a_wide_table_still_finds_a_pair():
 
 def test_columns_that_cannot_be_used(post):
     table = log(9, 1000).assign(order_id=range(1000), extra=1.5, note="same")
-    answer = post(shifted(table, table.origin == "JFK"), REFERENCE[:1500].assign(note="same", wind="calm"), slices="all")
+    answer = post(
+        shifted(table, table.origin == "JFK"), REFERENCE[:1500].assign(note="same", wind="calm"), slices="all"
+    )
     assert answer["results"][0]["id"] == "origin = JFK"
     assert [note["code"] for note in answer["warnings"]] == ["columns_skipped", "reference_mismatch", "unknown_column"]
     assert post(table[["y_true", "y_pred"]], slices="all")["code"] == "too_few_columns"

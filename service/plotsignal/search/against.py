@@ -8,7 +8,6 @@ import numpy as np
 
 from plotsignal.errors import InputError, Unusable
 from plotsignal.nulls.base import Cause, Finding
-from plotsignal.nulls.choose import choose_null
 from plotsignal.plot import Notice, Plot
 from plotsignal.readers.tables.table import Table
 from plotsignal.search.bins import binned
@@ -33,7 +32,7 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
     if not names:
         raise Unusable("too_few_columns", f"against=all finds no column to put along x among {listed(table.names)}.")
     check_plots(len(names), limits, FEWER_COLUMNS)
-    suspects = find_suspects(log, limits)
+    suspects = find_suspects(log)
     threshold = math.log(len(names) / options.alpha)
     blamed = [name for name, found in suspects.items() if found.test.adjusted >= threshold]
     # The rows in which one input broke would make a signal of every other column, so they are judged with that input.
@@ -62,14 +61,14 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
     return Batch(list(map(item, names)), left_out(table, [*names, *log.roles.values()]))
 
 
-def find_suspects(log: Log, limits: Limits) -> dict[str, Suspect]:
+def find_suspects(log: Log) -> dict[str, Suspect]:
     """The inputs that have unusual values. What cannot be read is left for its own result to tell."""
     suspects, scorer = {}, None
     for name in log.inputs if log.has_predictions else ():
         try:
             column = log.stacked(name)
             if log.reference is not None or np.isnan(column.values).any():
-                scorer = scorer or scorers(log, choose_null(log.plot(), log.options, limits))[0]
+                scorer = scorer or scorers(log)[0]
                 if found := suspect(binned(column, log.batch_rows), scorer):
                     suspects[name] = found
         except InputError:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from plotsignal.arrays import Bools
+from plotsignal.arrays import Bools, Ints
 from plotsignal.errors import Unusable
-from plotsignal.plot import Plot
+from plotsignal.nulls.choose import as_judged, check_options, check_tables
+from plotsignal.plot import Judge, Notice, Plot, Response
 from plotsignal.readers.plots import build_plot, columns_plot, in_reference, read_columns, same_roles, with_reference
 from plotsignal.readers.roles import choose_roles
 from plotsignal.readers.tables.table import Column, Table
@@ -28,7 +29,7 @@ class Log:
         if options.x is not None or options.kind == "qq":
             asked = "x" if options.x is not None else "kind=qq"
             raise Unusable("conflicting_options", f"{options.splits[0]}=all tries each column. Leave out {asked}.")
-        self.table, self.reference, self.options = table, reference, options
+        self.table, self.reference, self.options, self.limits = table, reference, options, limits
         self.roles = {role: name for role, name in choose_roles(table, options, {"x": EACH}).items() if role != "x"}
         #: The column of predictions, if there is one.
         self.along = self.roles.get("y_pred", self.roles.get("fitted"))
@@ -54,6 +55,26 @@ class Log:
     @cached_property
     def residuals(self) -> Column:
         return inputs.residuals_of(self.columns)
+
+    @cached_property
+    def judged(self) -> tuple[Plot, Judge, Response, tuple[Notice, ...]]:
+        """All the rows against their predictions, as `as_judged` gives them."""
+        check_options(plot := self.plot(), self.options)
+        check_tables(plot, self.limits.min_points, "The table")
+        plot, judge, response, warnings = as_judged(plot, self.options)
+        if judge is None:
+            raise Unusable("conflicting_options", "The search is for residuals. Leave out kind.")
+        # Simulated responses may have any spread.
+        return plot, "mean" if plot.simulations is not None and judge == "distribution" else judge, response, warnings
+
+    def unpredicted(self) -> Ints:
+        """The rows of both tables that have their label and no prediction."""
+        if "y_pred" not in self.columns:
+            return np.zeros(0, np.int64)
+        actual, predicted = (
+            np.concatenate([self.columns[role].values, self.before[role].values]) for role in ("y_true", "y_pred")
+        )
+        return np.flatnonzero(np.isfinite(actual) & ~np.isfinite(predicted))
 
     def is_input(self, name: str) -> bool:
         # A reference is from another time, so it has nothing to say about these dates.

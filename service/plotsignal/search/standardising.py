@@ -6,12 +6,12 @@ import numpy as np
 
 from plotsignal.arrays import Floats, Ints
 from plotsignal.monitoring import baseline
-from plotsignal.monitoring.comparison import Comparison
-from plotsignal.nulls.base import Null
-from plotsignal.nulls.change import Unchanged
-from plotsignal.plot import Plot
+from plotsignal.monitoring.comparison import Comparison, compare
+from plotsignal.monitoring.periods import Periods
+from plotsignal.plot import Judge, Plot, Response
 from plotsignal.search.log import Log
 from plotsignal.search.scoring import LEFT_OUT, Scorer
+from plotsignal.stats.dependent_rows import sequence_of
 from plotsignal.stats.order import is_sorted
 from plotsignal.stats.scaling import rescaled
 
@@ -25,46 +25,39 @@ LARGEST = 1e4
 MEAN_ROOT = 0.822
 
 
-def scorers(log: Log, null: Null) -> tuple[Scorer, Scorer]:
-    """With each residual in standard deviations of those at the same prediction, and of all.
-
-    `null` is that of the whole log's plot.
-    """
-    plot, scores, periods = null.plot, np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8)
-    ours = rows_of(plot)
+def scorers(log: Log) -> tuple[Scorer, Scorer]:
+    """With each residual in standard deviations of those at the same prediction, and of all."""
+    plot, judge, response, _ = log.judged
+    scores, periods, ours = np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8), rows_of(plot)
     periods[ours] = 0
-    if plot.reference is None or not isinstance(null, Unchanged):
-        scores[:, ours] = own_scores(plot, null)
-        judges_size, count, is_serial = null.judge == "distribution", 1, plot.time is not None or not is_sorted(plot)
+    if plot.reference is None:
+        scores[:, ours] = own_scores(plot, judge, response, log.options.tau)
+        judges_size, count, is_serial = judge == "distribution", 1, plot.time is not None or not is_sorted(plot)
     else:
-        compared, theirs = null.compared, rows_of(plot.reference) + log.batch_rows
+        compared, theirs = compare(plot, judge, response), rows_of(plot.reference) + log.batch_rows
         scores[:, np.concatenate([theirs, ours])] = compared_scores(compared)
-        judges_size = null.response != "binary" and log.options.judge in ("auto", "distribution")
-        periods[theirs], count, is_serial = 1, 2, not compared.rows_are_exchangeable
-        if is_serial:
-            first = max(compared.periods[0].count - MAX_PERIODS, 0)
-            of_rows, count = compared.periods[0].of_rows - first, compared.periods[0].count - first + 1
-            periods[theirs] = np.where(of_rows >= 0, of_rows + 1, LEFT_OUT)
-            is_serial = compared.periods[0].by != "unit"
-        if "y_pred" in log.columns:
-            actual, predicted = (
-                np.concatenate([log.columns[role].values, log.before[role].values]) for role in ("y_true", "y_pred")
-            )
-            rows = np.flatnonzero(np.isfinite(actual) & ~np.isfinite(predicted))
-            # In the reference, such a row is of the period of the next row that has a prediction.
-            nearest = theirs[np.minimum(theirs.searchsorted(rows), len(theirs) - 1)]
-            scores[:, rows], periods[rows] = UNPREDICTED, np.where(rows < log.batch_rows, 0, periods[nearest])
+        judges_size, is_serial = judge == "distribution" and response != "binary", not compared.rows_are_exchangeable
+        periods[theirs], count = numbered(compared.periods[0]) if is_serial else (1, 2)
+        is_serial = is_serial and compared.periods[0].by != "unit"
+        # In the reference, a row without a prediction is of the period of the next row that has one.
+        rows = log.unpredicted()
+        nearest = theirs[np.minimum(theirs.searchsorted(rows), len(theirs) - 1)]
+        scores[:, rows], periods[rows] = UNPREDICTED, np.where(rows < log.batch_rows, 0, periods[nearest])
 
-    order = units = None
-    if is_serial:
-        order = ours if plot.time is None else ours[np.argsort(plot.time, kind="stable")]
+    order, units = ours[sequence_of(plot)] if is_serial else None, None
     if plot.units is not None:
         units = np.arange(log.batch_rows) + len(plot.units)
         units[ours] = plot.units
     local, overall = np.clip(scores, -LARGEST, LARGEST).astype(np.float32)
-    least_variance = 1.0 if plot.reference is None and null.judge == "mean" else 1e-6
+    least_variance = 1.0 if plot.reference is None and judge == "mean" else 1e-6
     scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units, least_variance)
     return scorer, replace(scorer, z=overall)
+
+
+def numbered(periods: Periods) -> tuple[Ints, int]:
+    """The period of each of the reference's points, from 1, and the number of periods with the batch."""
+    first = max(periods.count - MAX_PERIODS, 0)
+    return np.where(periods.of_rows >= first, periods.of_rows - first + 1, LEFT_OUT), periods.count - first + 1
 
 
 def rows_of(plot: Plot) -> Ints:
@@ -82,17 +75,17 @@ def compared_scores(compared: Comparison) -> tuple[Floats, Floats]:
     return compared.damped, baseline.damped(overall)
 
 
-def own_scores(plot: Plot, null: Null) -> tuple[Floats, Floats]:
+def own_scores(plot: Plot, judge: Judge, response: Response, tau: float) -> tuple[Floats, Floats]:
     """The level stays at zero: if it were estimated, it would follow a slice that fills a band of predictions."""
-    if null.judge == "quantile":
-        signs = null.options.tau - (plot.y < 0).astype(np.float64)
+    if judge == "quantile":
+        signs = tau - (plot.y < 0).astype(np.float64)
         return signs, signs
-    if null.response == "binary" and null.judge == "mean":
+    if response == "binary" and judge == "mean":
         variances = np.maximum(plot.x * (1 - plot.x), 1e-6)
         return (pearson := plot.y / np.sqrt(np.maximum(variances, variances.mean() / 4))), pearson
     errors, bands = rescaled(plot.y), baseline.bins_of(plot.x, baseline.bin_edges(np.sort(plot.x)))
     sizes = np.maximum(np.bincount(bands), 1)
-    if null.judge == "mean":
+    if judge == "mean":
         # Only a linear function of the error keeps its mean. A band that has met no rare event yet is not steady, so
         # the longer the tails, the more it leans on the other bands.
         squares = errors**2 / max(np.mean(errors**2), 1e-300)
@@ -103,6 +96,5 @@ def own_scores(plot: Plot, null: Null) -> tuple[Floats, Floats]:
     roots = np.sqrt(np.abs(errors))
     overall = roots.mean() + 1e-100
     local = (np.bincount(bands, roots) + 3 * overall) / (sizes + 3)
-    return baseline.damped(errors * (MEAN_ROOT / local[bands]) ** 2), baseline.damped(
-        errors * (MEAN_ROOT / overall) ** 2
-    )
+    scales = (local[bands] / MEAN_ROOT) ** 2, (overall / MEAN_ROOT) ** 2
+    return baseline.damped(errors / scales[0]), baseline.damped(errors / scales[1])
