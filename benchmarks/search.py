@@ -1,4 +1,4 @@
-"""The searches on real logs: python -m benchmarks.search [slices] [inputs] [healthy] [speed] [--draws 40]
+"""The searches on real logs: python -m benchmarks.search [PART ...] [--draws 40] [--logs NAME ...]
 
 `slices` and `speed` also run the package sliceline, on the same tables.
 """
@@ -7,6 +7,7 @@ import argparse
 import statistics
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,8 @@ BLAMED = (
 #: An input matters if breaking it in every row raises the mean squared error this many times.
 MATTERS = 1.2
 UNITS = (1.609, 0.3048, 2.54, 60, 1000, 0.01)
+#: Its weight for a slice's error against its size. Of 0.6 (its default), 0.8, 0.9, 0.95 and 0.99, this was right most.
+SLICELINE_ALPHA = 0.99
 
 
 def inputs_of(log: pd.DataFrame) -> list[str]:
@@ -59,7 +62,7 @@ def condition(column: pd.Series, rng: Generator) -> Bools:
 
 def with_slice(batch: pd.DataFrame, reference: pd.DataFrame, rng: Generator) -> tuple[pd.DataFrame, set[str], Bools]:
     """4% to 6% of the rows, which take both columns to describe, are off by the standard deviation of the residuals."""
-    for _ in range(10_000):
+    for _ in range(3000):
         names = rng.choice(inputs_of(batch), 2, replace=False).tolist()
         first, second = (condition(batch[name], rng) for name in names)
         rows = first & second
@@ -80,19 +83,26 @@ def rows_of(batch: pd.DataFrame, conditions: Sequence[Any]) -> Bools:
     return rows
 
 
-def sliceline(batch: pd.DataFrame, alpha: float) -> tuple[set[str], Bools]:
-    """Its best slice of up to two columns by squared error, with numbers cut at their quintiles."""
+def sliceline(batch: pd.DataFrame, reference: pd.DataFrame | None = None) -> tuple[set[str], Bools]:
+    """Its best slice of up to two columns by squared error, with numbers cut at their quintiles.
+
+    It takes no reference. To help it, residuals are standardised by the reference's at the same prediction, if given.
+    """
     from sliceline import Slicefinder
 
     def codes(column: pd.Series) -> np.ndarray:
         is_measured = column.dtype.kind in "fi" and column.nunique() > 7
         return pd.factorize(pd.qcut(column, 5, labels=False, duplicates="drop") if is_measured else column)[0]
 
-    names = inputs_of(batch)
+    names, errors = inputs_of(batch), (batch.y_true - batch.y_pred).to_numpy()
+    if reference is not None:
+        edges = np.unique(reference.y_pred.quantile(np.arange(16) / 16, interpolation="lower"))[1:]
+        before = (reference.y_true - reference.y_pred).groupby(edges.searchsorted(reference.y_pred, "right"))
+        bands = edges.searchsorted(batch.y_pred, "right")
+        errors = (errors - before.mean().to_numpy()[bands]) / before.std().to_numpy()[bands]
     table = np.column_stack([codes(batch[name]) for name in names])
-    finder = Slicefinder(alpha=alpha, k=1, max_l=2, min_sup=len(batch) // 100, verbose=False)
-    finder.fit(table, ((batch.y_true - batch.y_pred) ** 2).to_numpy())
-    if not len(finder.top_slices_):
+    finder = Slicefinder(alpha=SLICELINE_ALPHA, k=1, max_l=2, min_sup=len(batch) // 100, verbose=False)
+    if not len(finder.fit(table, errors**2).top_slices_):
         return set(), np.zeros(len(batch), bool)
     best = {k: value for k, value in enumerate(finder.top_slices_[0]) if value is not None}
     return {names[k] for k in best}, np.all([table[:, k] == value for k, value in best.items()], axis=0)
@@ -107,37 +117,42 @@ def overlap(a: Bools, b: Bools) -> float:
     return (a & b).sum() / (a | b).sum()
 
 
+def our_slice(batch: pd.DataFrame, reference: pd.DataFrame) -> tuple[set[str], Bools]:
+    first: Any = plotsignal.classify_batch(batch, reference=reference, slices="all").results[0]
+    return {each.column for each in first.slice if first.signal}, rows_of(batch, first.slice) & first.signal
+
+
 def slices(draws: int, names: Sequence[str]) -> Iterator[Row]:
-    yield "Log", "Named first", "Overlap", "Time", "sliceline: named first", "Overlap", "Time"
+    yield "Named first; overlap; median time", "`slices=all`", "sliceline", "sliceline, with help"
+    finders = (our_slice, lambda batch, _: sliceline(batch), sliceline)
     everything = []
 
-    def row(name: str, found: Sequence[Sequence[float]]) -> Row:
-        hit, close, _, their_hit, their_close, _ = np.mean(found, axis=0)
-        ours, theirs = np.median(found, axis=0)[[2, 5]] * 1000
-        return (
-            name,
-            f"{hit:.0%}",
-            f"{close:.2f}",
-            f"{ours:.0f} ms",
-            f"{their_hit:.0%}",
-            f"{their_close:.2f}",
-            f"{theirs:.0f} ms",
-        )
+    def row(name: str, found: Sequence[Sequence[tuple[float, ...]]]) -> Row:
+        cells = zip(np.mean(found, axis=0), np.median(found, axis=0), strict=True)
+        return name, *(f"{mean[0]:.0%}; {mean[1]:.2f}; {median[2] * 1000:.0f} ms" for mean, median in cells)
 
     for name in (name for name in SLICED if name in names):
         log, rng, found = logs.log(name), stream("slices", name), []
         for _ in range(draws):
             batch, reference = shuffled(log, rng)
             batch, columns, rows = with_slice(batch, reference, rng)
-            answer, seconds = timed(plotsignal.classify_batch, batch, reference=reference, slices="all")
-            first = answer.results[0]
-            is_hit = first.signal and {each.column for each in first.slice} == columns
-            (named, their_rows), theirs = timed(sliceline, batch, 0.95)
-            ours = (is_hit, overlap(rows, rows_of(batch, first.slice)), seconds)
-            found.append((*ours, named == columns, overlap(rows, their_rows), theirs))
+            answers = [timed(finder, batch, reference) for finder in finders]
+            found.append([(named == columns, overlap(rows, theirs), seconds) for (named, theirs), seconds in answers])
         everything += found
         yield row(name, found)
     yield row(f"All {len(everything)} draws", everything)
+
+
+def dated_slices(draws: int, names: Sequence[str]) -> Iterator[Row]:
+    yield "A slice of one week, against the 12 before", "Rows a week", "Named first"
+    for name in (name for name in ("flights", "weather", "electricity", "hotel", "calls") if name in names):
+        rng, found, sizes = stream("dated slices", name), [], []
+        for batch, reference in list(logs.weeks(logs.log(name), "trailing"))[:draws]:
+            with suppress(RuntimeError):
+                batch, columns, _ = with_slice(batch, reference, rng)
+                found.append(our_slice(batch, reference)[0] == columns)
+                sizes.append(len(batch))
+        yield name, f"{np.median(sizes):,.0f}", f"{np.mean(found):.0%} of {len(found)}"
 
 
 def inputs(draws: int, names: Sequence[str]) -> Iterator[Row]:
@@ -161,7 +176,6 @@ def inputs(draws: int, names: Sequence[str]) -> Iterator[Row]:
 
     for name in (name for name in BLAMED if name in names):
         (log, predict), rng, found = logs.fitted(name), stream("inputs", name), []
-        # A column that is mostly zero cannot be told from one that is zeroed.
         numeric = [each for each in inputs_of(log) if log[each].dtype.kind in "fi" and log[each].nunique() > 7]
         for draw in range(draws):
             batch, reference = shuffled(log, rng)
@@ -234,11 +248,7 @@ def speed(draws: int, names: Sequence[str]) -> Iterator[Row]:
             for _ in range(3 if rows > 100_000 else 7)
         ]
         plain, search = map(statistics.median, zip(*rounds, strict=True))
-        theirs = (
-            f"{min(timed(sliceline, batch, 0.95)[1] for _ in range(2)) * 1000:,.0f} ms"
-            if rows <= 100_000
-            else "not run"
-        )
+        theirs = f"{min(timed(sliceline, batch)[1] for _ in range(2)) * 1000:,.0f} ms" if rows <= 100_000 else "not run"
         name = f"{rows:,} rows, {labels} inputs of text, {'a faulty slice' if is_broken else 'healthy'}"
         yield name, f"{plain * 1000:,.0f} ms", f"{search * 1000:,.0f} ms", f"{search / plain:.1f}", theirs
 
@@ -248,7 +258,7 @@ def healthy_inputs(draws: int, names: Sequence[str]) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (slices, inputs, healthy, healthy_inputs, speed)}
+    parts = {each.__name__: each for each in (slices, dated_slices, inputs, healthy, healthy_inputs, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
     parser.add_argument("--draws", type=int, default=40, help="for each log")
