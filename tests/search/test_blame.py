@@ -31,7 +31,7 @@ def test_the_broken_input_is_first_and_the_only_signal(pattern):
     assert (first.id, first.signal, first.pattern) == ("distance", True, pattern)
     assert "broken_input" in [note.code for note in first.warnings]
     assert not any(result.signal for result in others)
-    assert all("rows_set_aside" in [note.code for note in result.warnings] for result in others)
+    assert max(result.input.n for result in others) <= 1810
 
 
 def test_the_picture_marks_the_rows_that_broke():

@@ -42,6 +42,7 @@ def test_numbers_are_cut_where_the_reference_says(by_id):
 
 def test_codes_stay_labels(by_id):
     assert len(by_id(log(1, 2000), group_by="shop")) == 40
+    assert len(by_id(log(1, 4000).assign(shop=np.arange(4000) % 120 * 17), group_by="shop")) == 8
     assert len(by_id(log(1, 300), group_by="shop")) == 8
     assert len(by_id(log(1, 300).rename(columns={"shop": "shop_id"}), group_by="shop_id")) == 40
 

@@ -64,6 +64,11 @@ def test_a_strong_fault_has_exact_bounds_and_leaves_no_sliver():
     assert (table.km.between(km.min, km.max) & table.wind.between(wind.min, wind.max) == rows).all()
 
 
+def test_a_second_column_must_leave_out_more_than_a_few_rows():
+    table = log(2)
+    assert flagged(shifted(table, (table.carrier == "AA") & (table.hour < 22), 40)) == ["carrier = AA"]
+
+
 def test_one_column_is_named_alone_and_a_second_fault_follows():
     table = log(3)
     table.loc[::9, "wind"] = np.nan

@@ -42,14 +42,10 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
     others = ~explained if 0 < 2 * count <= log.batch_rows else None
 
     def build(name: str) -> Plot:
-        rows = None if name in holders else others
-        plot, notes = log.plot(name, rows), []
-        if name in suspects:
-            notes.append(unusual_values(name, suspects[name], log, name in blamed))
-        if rows is not None:
-            detail = f"{count:,} rows are left to the result of {listed(holders)}, for their unusual values there."
-            notes.append(Notice("rows_set_aside", detail))
-        return replace(plot, warnings=(*plot.warnings, *notes)) if notes else plot
+        plot = log.plot(name, None if name in holders else others)
+        if name in blamed or (name in suspects and suspects[name].oddity > GROSS):
+            return replace(plot, warnings=(*plot.warnings, unusual_values(name, suspects[name], log, name in blamed)))
+        return plot
 
     def item(name: str) -> Item:
         if (found := suspects.get(name)) is None:
@@ -58,7 +54,13 @@ def against_plots(table: Table, reference: Table | None, options: BatchOptions, 
         revise = partial(with_suspect, name, found, log.batch_rows) if name in blamed else None
         return Item(name, options, partial(build, name), revise=revise, ranks=ranks)
 
-    return Batch(list(map(item, names)), left_out(table, [*names, *log.roles.values()]))
+    warnings = left_out(table, [*names, *log.roles.values()])
+    if others is not None:
+        detail = (
+            f"The {count:,} rows with unusual values of {listed(holders)} are left out of the other columns' plots."
+        )
+        warnings += (Notice("rows_set_aside", detail),)
+    return Batch(list(map(item, names)), warnings)
 
 
 def find_suspects(log: Log) -> dict[str, Suspect]:

@@ -12,7 +12,6 @@ from scipy.special import rel_entr
 
 from plotsignal.arrays import Bools, Floats, Ints
 from plotsignal.plot import Pattern
-from plotsignal.readers.tables.table import Column
 from plotsignal.search.bins import Binned
 from plotsignal.search.conditions import value_of
 from plotsignal.search.scan import MIN_ROWS
@@ -21,6 +20,10 @@ from plotsignal.wording import quoted
 
 #: A cell's rows are unusual if they outnumber what the reference leads to expect by this many standard deviations.
 EXCESS_Z = 3.5
+#: The least share of the batch that is worth the name of a broken input. `slices=all` finds smaller faults.
+MIN_SHARE = 0.01
+#: Where this share of the unusual rows have one value, that value is the fault.
+MOSTLY = 0.75
 #: The test of the unusual rows has a fiftieth of a column's alpha, so that of its plot can keep all of its own.
 COST = math.log(50)
 
@@ -47,27 +50,26 @@ def suspect(column: Binned, scorer: Scorer) -> Suspect | None:
     else:
         unseen = is_unseen(values, batch)
         shares = np.maximum(
-            *(excess_shares(grid.codes * np.int64(2) + unseen, batch) for grid in (column.fine, column.coarse))
+            *(excess_shares(grid.codes * np.int64(2) + unseen, scorer) for grid in (column.fine, column.coarse))
         )
-        choices = [shares > least for least in (0.5, 0.0)]
-    tests = [(scorer.test(rows, COST), rows) for rows in choices if rows[:batch].sum() >= MIN_ROWS]
-    if not tests:
+        choices = [shares > least for least in (0.9, 0.5, 0.0)]
+    choices = [rows for rows in choices if rows[:batch].sum() >= max(MIN_ROWS, MIN_SHARE * batch)]
+    if not choices:
         return None
-    test, rows = max(tests, key=lambda pair: pair[0].alone)
+    test, rows = max(((scorer.test(rows, COST), rows) for rows in choices), key=lambda pair: pair[0].alone)
+    pattern: Pattern = "out_of_range"
+    words = f"has unusual {'labels' if column.column.type == 'group' else 'values'}"
+    distinct, counts = np.unique(values[:batch][rows[:batch]], return_counts=True)
+    if counts.max() >= MOSTLY * counts.sum():
+        value = distinct[counts.argmax()]
+        rows = np.isnan(values) if np.isnan(value) else values == value
+        pattern = "missing" if np.isnan(value) else "stuck"
+        words = "is missing" if np.isnan(value) else f"is {quoted(value_of(column.column, value))}"
     oddity = float(deviance(rows[:batch].sum(), rows.sum(), batch / len(rows))) / 2 if len(rows) > batch else 0.0
-    return Suspect(rows, test, oddity, *described(column.column, rows, batch))
+    return Suspect(rows, test, oddity, pattern, words)
 
 
-def described(column: Column, rows: Bools, batch_rows: int) -> tuple[Pattern, str]:
-    """What most of the unusual values are."""
-    values, counts = np.unique(column.values[:batch_rows][rows[:batch_rows]], return_counts=True)
-    if 2 * counts.max() > counts.sum():
-        value = values[counts.argmax()]
-        return ("missing", "is missing") if np.isnan(value) else ("stuck", f"is {quoted(value_of(column, value))}")
-    return "out_of_range", f"has unusual {'labels' if column.type == 'group' else 'values'}"
-
-
-def deviance(observed: Ints, pooled: Ints, share: float) -> Floats:
+def deviance(observed: Ints, pooled: Ints | Floats, share: float) -> Floats:
     """Binomial. Its root is nearly normal, also for small counts."""
     return 2 * (rel_entr(observed, pooled * share) + rel_entr(pooled - observed, pooled * (1 - share)))
 
@@ -80,9 +82,15 @@ def is_unseen(values: Floats, batch_rows: int) -> Bools:
     return others == 0
 
 
-def excess_shares(cells: Ints, batch_rows: int) -> Floats:
-    """For each row, the share of the batch's rows in its cell that the reference does not explain; 0 if in doubt."""
-    pooled = np.bincount(cells)
-    observed, share = np.bincount(cells[:batch_rows], minlength=len(pooled)), batch_rows / len(cells)
-    excess = 1 - (pooled - observed) * share / (1 - share) / np.maximum(observed, 1)
-    return np.where((deviance(observed, pooled, share) > EXCESS_Z**2) & (excess > 0), excess, 0.0)[cells]
+def excess_shares(cells: Ints, scorer: Scorer) -> Floats:
+    """For each row, the share of the batch's rows in its cell that the reference does not explain; 0 if in doubt.
+
+    The reference explains as large a share as any of its periods has.
+    """
+    batch, size = scorer.batch_rows, cells.max() + 1
+    counts = np.bincount(scorer.periods[batch:] * size + cells[batch:], minlength=scorer.period_count * size)
+    counts = counts[: scorer.period_count * size].reshape(-1, size)
+    usual = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).max(axis=0)
+    observed = np.bincount(cells[:batch], minlength=size)
+    is_sure = deviance(observed, observed + usual * counts.sum(), batch / (batch + counts.sum())) > EXCESS_Z**2
+    return (is_sure * np.maximum(1 - usual * batch / np.maximum(observed, 1), 0))[cells]

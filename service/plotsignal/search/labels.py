@@ -15,8 +15,8 @@ from plotsignal.search.items import check_plots
 from plotsignal.settings import Limits
 from plotsignal.wording import listed, shortened
 
-#: A numeric column with more values than this may be cut into intervals.
-MANY_VALUES = 31
+#: A numeric column with more values than the first of these may be cut into intervals.
+MANY_VALUES, VERY_MANY_VALUES = 31, 100
 #: Into how many, when it stands alone and beside other columns; fewer, where they would have under so many rows.
 INTERVALS, INTERVALS_BESIDE, INTERVAL_ROWS = 8, 4, 30
 
@@ -61,7 +61,7 @@ def labels_of(table: Table, reference: Table | None, name: str, is_one_of_severa
         tables = [(table, name), *([(reference, reference.resolve(name, "group_by"))] if reference else [])]
     # The reference decides, so that the groups are the same from one batch to the next.
     source, own_name = tables[-1]
-    if is_measured(source, own_name, limits):
+    if is_measured(source, own_name, table.length(), limits):
         most = INTERVALS_BESIDE if is_one_of_several else INTERVALS
         edges = edges_of(source.numbers(own_name).values, min(max(table.length() // INTERVAL_ROWS, 2), most))
         values = np.concatenate([each.numbers(found).values for each, found in tables])
@@ -74,8 +74,12 @@ def labels_of(table: Table, reference: Table | None, name: str, is_one_of_severa
     return Column(name, column.values, "group", tuple(f"{prefix} = {shortened(label)}" for label in column.labels))
 
 
-def is_measured(table: Table, name: str, limits: Limits) -> bool:
-    """Whether the column's numbers are amounts. Whole numbers that nearly all have enough rows are codes."""
+def is_measured(table: Table, name: str, rows: int, limits: Limits) -> bool:
+    """Whether the column's numbers are amounts.
+
+    Whole numbers are codes, as of shops, if nearly all would have enough of the batch's `rows` to be judged, unless
+    they are very many and lie far apart.
+    """
     if is_identifier(name) or table.type(name) != "number":
         return False
     try:
@@ -85,7 +89,9 @@ def is_measured(table: Table, name: str, limits: Limits) -> bool:
     distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
     if len(distinct) <= MANY_VALUES:
         return False
-    return bool((distinct != np.rint(distinct)).any() or np.quantile(counts, 0.1) < limits.min_points)
+    are_scattered = len(distinct) > VERY_MANY_VALUES and distinct[-1] / 2 - distinct[0] / 2 > len(distinct)
+    are_thin = np.quantile(counts, 0.1) * rows / counts.sum() < limits.min_points
+    return bool(are_scattered or are_thin or (distinct != np.rint(distinct)).any())
 
 
 def edges_of(values: Floats, intervals: int) -> Floats:

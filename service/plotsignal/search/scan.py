@@ -97,7 +97,6 @@ def best_slices(
     sums: Floats,
     totals: Floats,
     variances: Floats,
-    widening: Floats,
     a: tuple[Ints, Floats],
     b: tuple[Ints, Floats],
     targets: int,
@@ -107,8 +106,7 @@ def best_slices(
 
     `a` and `b` hold the ranges of bins to try, as rows of (first, past the last), and the cost of each. A score is
     z²/2 less both costs, and the slice is given as (range of a, range of b, LEVEL or SIZE). A period of the reference
-    is held against the others. `variances` are those of a usual row, or 0 for what is not judged, and `widening` is
-    how many times as large each period's are.
+    is held against the others. `variances` are those of a usual row, or 0 for what is not judged.
 
     A `cautious` score is for testing: it also minds the slice's own variance, which guards against skewed and
     heavy-tailed errors. Otherwise it is a log-likelihood ratio, which is better at telling which slice fits best.
@@ -157,7 +155,11 @@ def best_slices(
                     else:
                         expected, doubt = predicted_contrast(count - own, weight - w, first - w * d, second - w * d * d)
                     doubt += drift
-                    gap, share = (d - expected) ** 2 / widening[t, moment], 1 / n + 1 / (n_all - n)
+                    gap, share = (d - expected) ** 2, 1 / n + 1 / (n_all - n)
+                    if periods > 2:
+                        # In a period whose errors are all larger, so are the differences between its slices.
+                        rest = (totals[t, moment] - inside[t, moment]) / (n_all - n)
+                        gap /= max(((totals[t, SQUARE] - inside[t, SQUARE]) / (n_all - n) - rest**2) / usual, 1.0)
                     z2 = gap / ((usual if is_new else variance) * share + doubt)
                     if z2 / 2 - cost <= scores[t]:
                         continue

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_ndtr, stdtr
 
 from plotsignal.arrays import Bools, Floats, Ints, Singles
+from plotsignal.monitoring.periods import MOST_DF
 from plotsignal.nulls.base import Finding
 from plotsignal.plot import Pattern
 from plotsignal.search.bins import Grid
@@ -19,10 +20,10 @@ from plotsignal.stats.effect import Effect
 LEFT_OUT = 255
 #: In the place of a second column: one bin, and one range that costs nothing.
 ALL_ROWS = (np.array([[0, 1]]), np.zeros(1))
-#: Scores are at least about -6, and are moved this far up so that they have a logarithm.
+#: Scores are at least about -6, and are moved this far up so that they are positive.
 SCORE_OFFSET = 7.0
-#: Holidays and storms give the periods' best scores heavy tails, so their t test has no more degrees of freedom.
-MAX_DF = 4
+#: Holidays and storms give the periods' best scores heavy tails, so their spread is taken this many times.
+LONG_TAILS = 1.25
 
 
 class Best(NamedTuple):
@@ -84,15 +85,11 @@ class Scorer:
 
     @cached_property
     def variances(self) -> Floats:
-        usual = variances_of(self.totals[1:].sum(axis=0) if self.period_count > 1 else self.totals[0])
+        """Those of a usual row's z and |z|, at the places LEVEL and SIZE."""
+        sums = self.totals[1:].sum(axis=0) if self.period_count > 1 else self.totals[0]
+        means = sums / max(sums[ROWS], 1.0)
+        usual = means[SQUARE] - means[:SQUARE] ** 2
         return np.maximum(usual, self.least_variance) * [0, 1, self.judges_size]
-
-    @cached_property
-    def widening(self) -> Floats:
-        """In a period whose errors are all larger, so are the differences between its slices."""
-        if self.period_count <= 2:
-            return np.ones((self.period_count, 3))
-        return np.maximum(variances_of(self.totals) / np.maximum(self.variances, 1e-6), 1.0)
 
     def without(self, rows: Bools) -> "Scorer":
         return replace(self, periods=np.where(rows, np.uint8(LEFT_OUT), self.periods))
@@ -116,7 +113,6 @@ class Scorer:
             tally(a.codes[rows], other, self.periods[rows], self.z[rows], shape),
             self.totals,
             self.variances * inflation,
-            self.widening,
             (a.ranges, a.costs + cost),
             ALL_ROWS if b is None else (b.ranges, b.costs),
             self.period_count if each_period and self.period_count > 2 else 1,
@@ -161,12 +157,6 @@ class Scorer:
         return factors
 
 
-def variances_of(sums: Floats) -> Floats:
-    """The variances of z and |z|, at the places LEVEL and SIZE."""
-    means = sums / np.maximum(sums[..., ROWS, None], 1.0)
-    return means[..., SQUARE, None] - means[..., :SQUARE] ** 2
-
-
 def serial_factor(a: Floats, b: Floats) -> float:
     """Bartlett's (1935) 1 + 2 Σ a(k) b(k) of two centred series' autocorrelations, up to a seventh of them."""
     size = 2 ** math.ceil(math.log2(len(a) * 8 / 7))
@@ -182,9 +172,14 @@ def unit_factor(a: Floats, b: Floats, units: Ints) -> float:
 
 
 def among_periods(score: float, usual: Floats) -> float:
-    """-log p of the batch's best score, as one more draw beside the best scores of the reference's periods."""
+    """-log p of the batch's best score, as one more draw beside the best scores of the reference's periods.
+
+    It is Student's t test on cube roots, which make such sums of squares nearly normal (Wilson and Hilferty 1931).
+    """
     if len(usual) < 2:
         return math.inf
-    own, *others = np.log(np.maximum(np.append(score, usual) + SCORE_OFFSET, 2.0))
-    t = (own - np.mean(others)) / (max(float(np.std(others, ddof=1)), 0.1) * math.sqrt(1 + 1 / len(others)))
-    return -math.log(max(stdtr(min(len(others) - 1, MAX_DF), -t), 1e-300))
+    own, *others = np.cbrt(np.maximum(np.append(score, usual) + SCORE_OFFSET, 2.0))
+    t = (own - np.mean(others)) / (
+        LONG_TAILS * max(float(np.std(others, ddof=1)), 0.1) * math.sqrt(1 + 1 / len(others))
+    )
+    return -math.log(max(stdtr(min(len(others) - 1, MOST_DF), -t), 1e-300))

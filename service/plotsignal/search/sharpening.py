@@ -19,6 +19,8 @@ SWAPS = 3
 STARTS, DRAWN_ON = 4, 8
 #: The slices of other inputs that come within this share of the best score are its rivals, up to so many.
 CLOSE, RIVALS = 0.75, 3
+#: A second condition is named only if it leaves out this share of the rows.
+LEAST_CUT = 0.15
 
 #: An input's position, and the index of a range of its fine bins.
 Part = tuple[int, int]
@@ -64,7 +66,8 @@ def best_fitting(
     rivals: dict[tuple[Part, ...], tuple[Slice, Slice]] = {}
     moments = []
     for scorer in scorers:
-        for _, parts, moment in ascents(inputs, starts, scorer):
+        for _, found, moment in ascents(inputs, starts, scorer):
+            parts = needed(inputs, found, scorer.batch_rows)
             if parts not in rivals:
                 fine = slice_of(inputs, parts)
                 rivals[parts] = fine, with_exact_bounds(inputs, parts, fine, scorer, moment)
@@ -74,6 +77,13 @@ def best_fitting(
         if advantage(other[1], best[1], scorers, moments[0]) > 0:
             best = other
     return best
+
+
+def needed(inputs: Sequence[Binned], parts: tuple[Part, ...], batch_rows: int) -> tuple[Part, ...]:
+    """A strong fault is seldom even, and a second condition could gain by shaving off a few of its mildest rows."""
+    rows = [inputs[i].fine.rows_in(index)[:batch_rows] for i, index in parts]
+    size, part = min(zip(map(np.count_nonzero, rows), parts, strict=True))
+    return (part,) if np.count_nonzero(rows[0] & rows[-1]) > (1 - LEAST_CUT) * size else parts
 
 
 def ascents(inputs: Sequence[Binned], starts: Sequence[Candidate], scorer: Scorer) -> list[Candidate]:
