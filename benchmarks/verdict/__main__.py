@@ -8,10 +8,10 @@ import numpy as np
 from benchmarks import shapes
 from benchmarks.verdict import false_alarms, power, readings, studies
 from benchmarks.verdict.designs import SIMON_TIBSHIRANI, UNSEEN
-from benchmarks.verdict.peers import PEERS
+from benchmarks.verdict.peers import PEERS, SLOW_PEERS
 from plotsignal.networks.store import ModelStore
 
-PARTS = ("power", "readings", "studies", "shapes", "nulls")
+PARTS = ("power", "peers", "readings", "studies", "shapes", "nulls")
 
 
 def row(figure: str, ours: str, others: str = "") -> None:
@@ -31,6 +31,19 @@ def print_power(models: ModelStore, effort: float, curves: Path | None) -> None:
     row("Linear design: misses at 1.79% false alarms", f"{misses:.2%}", f"t-test {limit:.2%}")
     found, shapiro = power.qq_power(models, round(1000 * effort))
     row("Q-Q alternatives: mean power", f"{found:.3f}", f"Shapiro-Wilk {shapiro:.3f}")
+
+
+def print_peers(models: ModelStore, effort: float) -> None:
+    """All tests on the same draws of a third of the points, and the families on which a peer leads."""
+    count, peers = round(40 * effort), SLOW_PEERS | {name: PEERS[name] for name in ("distance correlation", "Pearson")}
+    for title, designs in (("Simon-Tibshirani", SIMON_TIBSHIRANI), ("Families never trained on", UNSEEN)):
+        ours = power.our_power(models, designs, 107, count).mean(axis=1)
+        theirs = {name: power.peer_power(peer, designs, 107, count).mean(axis=1) for name, peer in peers.items()}
+        others = ", ".join(f"{name} {found.mean():.3f}" for name, found in theirs.items())
+        row(f"{title}: mean power, 107 points", f"{ours.mean():.3f}", others)
+        for index, family in enumerate(designs):
+            if ahead := [f"{name} {found[index]:.2f}" for name, found in theirs.items() if found[index] > ours[index]]:
+                row(family, f"{ours[index]:.2f}", ", ".join(ahead))
 
 
 def print_readings(models: ModelStore, effort: float) -> None:
@@ -55,6 +68,8 @@ def main() -> None:
         print("| Figure | plotsignal | Others |\n|---|---|---|")
     if "power" in parts:
         print_power(models, effort, arguments.curves)
+    if "peers" in parts:
+        print_peers(models, effort)
     if "studies" in parts and arguments.data:
         row("Li's residual plots found", *studies.li(arguments.data, models))
         row("Zhang's heteroskedastic plots found", *studies.zhang(arguments.data, models))

@@ -2,7 +2,7 @@
 
 import dcor
 import numpy as np
-from hyppo.independence import Hsic
+from hyppo.independence import HHG, MGC, Hsic
 from scipy import stats
 from statsmodels.api import OLS, add_constant
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
@@ -29,4 +29,9 @@ PEERS: dict[str, Statistic] = {
     "Pearson": lambda x, y: abs(stats.pearsonr(x, y).statistic),
     "RESET": lambda x, y: -reset_p(x, y),
     "Breusch-Pagan": lambda x, y: -breusch_pagan_p(x, y),
+}
+#: Too slow for many draws of many points.
+SLOW_PEERS: dict[str, Statistic] = {
+    "MGC": lambda x, y: MGC().statistic(x[:, None], y[:, None]),
+    "HHG": lambda x, y: HHG().statistic(x[:, None], y[:, None]),
 }

@@ -12,6 +12,7 @@ from plotsignal.wording import quoted
 Extra = Literal["shape", "forest", "points", "diagnostics"]
 DecimalMark = Literal["point", "comma"]
 ALPHA = 0.05
+MOST_TRIALS = 10**9
 MAX_MONITOR_LENGTH = 100
 
 
@@ -38,7 +39,7 @@ class Options(BaseModel):
     weights: str | None = Field(
         default=None, description="A column of precisions or exposures. R's is found by its name."
     )
-    trials: Annotated[Annotated[int, Field(ge=1, le=10**9)] | str, Field(union_mode="left_to_right")] | None = Field(
+    trials: Annotated[Annotated[int, Field(ge=1, le=MOST_TRIALS)] | str, Field(union_mode="left_to_right")] | None = Field(
         default=None, description="A binomial response's number of trials, or their column."
     )
     family: FamilyName | None = Field(

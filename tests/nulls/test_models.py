@@ -158,6 +158,7 @@ def test_one_wild_value_hides_nothing(rng, judge, slope, level, pattern):
     answer = plotsignal.classify(residuals(x, errors), judge=judge)
     assert answer.pattern == ("none" if (judge, pattern) == ("mean", "outliers") else pattern)
     assert "row 8" in answer.warnings[0].detail
+    assert answer.result().null.locate(pattern)[-1].points.tolist() == [7]
 
 
 @pytest.mark.parametrize("errors", [stats.t(2), stats.lognorm(1), stats.cauchy()], ids=["t(2)", "lognormal", "Cauchy"])

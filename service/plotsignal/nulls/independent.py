@@ -23,7 +23,7 @@ from plotsignal.stats.p_values import CERTAIN, sidak
 from plotsignal.stats.profiles import Terms, rank_terms
 from plotsignal.stats.ranks import rank
 from plotsignal.stats.regions import WORDS, Region, patches, stretches, whole_plot
-from plotsignal.stats.scaling import rescaled
+from plotsignal.stats.scaling import is_constant, rescaled
 from plotsignal.stats.tables import MOST_CELLS, table_of, table_test
 
 #: With more groups than this, the picture is too coarse to hold all that their levels say.
@@ -96,7 +96,7 @@ class Independent(Null):
 
     def named(self, finding: Finding, effect: Effect, models: ModelStore) -> Finding:
         """Naming the pattern takes a network of its own, so it is done only where the verdict may be signal."""
-        if finding.neg_log_p < self.neg_log_alpha:
+        if finding.neg_log_p < self.neg_log_alpha or any(map(is_constant, self.points)):
             return finding
         return replace(finding, pattern=name_pattern(models["pattern"], *self.points, self.ranks.y_ranks, effect))
 

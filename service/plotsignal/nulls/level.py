@@ -12,7 +12,7 @@ from plotsignal.networks import units
 from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null, profile_test
 from plotsignal.nulls.independent import headline
-from plotsignal.nulls.outliers import beside_outliers, outlier_regions
+from plotsignal.nulls.outliers import beside_outliers, locate_beside_outliers
 from plotsignal.plot import Pattern
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import CLEAR_Z, ERROR_METHODS, Method, Sampler, redraw_errors
@@ -55,8 +55,9 @@ class ZeroLevel(Null):
         return redraw_residuals(self, method, distribution, self.offset, keeps_spread=True)
 
     def locate(self, pattern: Pattern) -> list[Region]:
-        if pattern == "outliers":
-            return outlier_regions(self)
+        return locate_beside_outliers(self, pattern, lambda rest: rest.locate_rest(pattern))
+
+    def locate_rest(self, pattern: Pattern) -> list[Region]:
         rows, level = rank(self.plot).rows, "mean" if self.judge == "mean" else f"{self.options.tau:g} quantile"
         return stretches(self.plot.x[rows], self.terms(rows), [(f"{level} above 0", f"{level} below 0")], self.plot)
 

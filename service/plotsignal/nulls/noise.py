@@ -13,7 +13,7 @@ from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, bias_finding
 from plotsignal.nulls.independent import Independent
 from plotsignal.nulls.level import redraw_residuals, residual_methods
-from plotsignal.nulls.outliers import beside_outliers, outlier_regions
+from plotsignal.nulls.outliers import beside_outliers, locate_beside_outliers
 from plotsignal.plot import Pattern
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import CLEAR_Z, Method, Sampler
@@ -75,4 +75,4 @@ class Noise(Independent):
         return redraw_residuals(self, method, distribution, offset, keeps_spread=False)
 
     def locate(self, pattern: Pattern) -> list[Region]:
-        return outlier_regions(self) if pattern == "outliers" else super().locate(pattern)
+        return locate_beside_outliers(self, pattern, lambda rest: Independent.locate(rest, pattern))

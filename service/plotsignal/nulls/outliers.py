@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from plotsignal.nulls.base import Finding, Null
+from plotsignal.plot import Pattern
 from plotsignal.stats.effect import Effect
 from plotsignal.stats.least_squares import is_centred
 from plotsignal.stats.p_values import CERTAIN, sidak
@@ -31,14 +32,9 @@ def beside_outliers(null: AnyNull, test: Callable[[AnyNull], Finding], share: fl
     """
     outliers, plot = null.outliers, null.plot
     is_judged = null.options.judge in ("auto", "distribution")
-    rest, is_dragged = null, False
-    if outliers.neg_log_p > CERTAIN:
-        # A fit that held the outliers was dragged by them, and the other rows sit askew without them.
-        is_dragged = null.claim.family is not None or is_centred(rescaled(plot.y))
-        others = plot.take(np.setdiff1d(np.arange(len(plot.y)), outliers.rows))
-        if not is_constant(others.y) and not is_centred(rescaled(plot.y)):
-            rest = replace(null, plot=others)
-    finding = test(rest)
+    # A fit that held the outliers was dragged by them, and the other rows sit askew for that reason alone.
+    is_dragged = outliers.neg_log_p > CERTAIN and (null.claim.family is not None or is_centred(rescaled(plot.y)))
+    finding = test(without_outliers(null))
     if not is_judged:
         return finding
     neg_log_p = sidak((finding.neg_log_p, 1 - share / 2), (outliers.neg_log_p, share))
@@ -50,6 +46,22 @@ def beside_outliers(null: AnyNull, test: Callable[[AnyNull], Finding], share: fl
     n = min(len(plot.y), EFFECT_ROWS * len(outliers.rows))
     effect = Effect(n * math.log1p(excess / n), 1, n)
     return replace(finding, neg_log_p=neg_log_p) if is_plain else Finding(neg_log_p, effect, "outliers")
+
+
+def without_outliers(null: AnyNull) -> AnyNull:
+    """The null of the other rows. The network for least squares allows for outliers itself, and needs every row."""
+    plot = null.plot
+    if null.outliers.neg_log_p <= CERTAIN or is_centred(rescaled(plot.y)):
+        return null
+    others = plot.take(np.setdiff1d(np.arange(len(plot.y)), null.outliers.rows))
+    return null if is_constant(others.y) else replace(null, plot=others)
+
+
+def locate_beside_outliers(null: AnyNull, pattern: Pattern, locate: Callable[[AnyNull], list[Region]]) -> list[Region]:
+    """Outliers are marked whatever the pattern, so that a picture can keep them from squeezing the rest."""
+    if pattern == "outliers":
+        return outlier_regions(null)
+    return locate(without_outliers(null)) + (outlier_regions(null) if null.outliers.neg_log_p > CERTAIN else [])
 
 
 def outlier_regions(null: Null) -> list[Region]:

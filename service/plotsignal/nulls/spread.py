@@ -64,9 +64,9 @@ class EvenSpread(ZeroMean):
             return redraw_residuals(self, method, distribution, self.offset, keeps_spread=False)
         return redraw_errors(self.plot, method, distribution, self.offset)
 
-    def locate(self, pattern: Pattern) -> list[Region]:
+    def locate_rest(self, pattern: Pattern) -> list[Region]:
         if pattern != "heteroskedastic":
-            return super().locate(pattern)
+            return super().locate_rest(pattern)
         rows = rank(self.plot).rows
         sizes = distances(self.plot.x[rows], rescaled(self.plot.y[rows]), self.has_fitted_groups)
         terms = Terms(sizes[None], np.full((1, len(rows)), sizes.var()), True, len(rows))

@@ -11,7 +11,7 @@ import numpy as np
 from plotsignal import cost
 from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
-from plotsignal.options import Options
+from plotsignal.options import MOST_TRIALS, Options
 from plotsignal.readers.tables.table import Table
 from plotsignal.wording import quoted
 
@@ -27,7 +27,7 @@ def declared_roles(table: Table, options: Options) -> dict[str, str]:
     for role in ("weights", "trials"):
         if isinstance(name := getattr(options, role), str):
             roles[role] = table.resolve(name, role)
-    if options.weights is None and options.trials is None and (found := table.find("(weights)", ".weights")):
+    if options.weights is None and options.trials is None and (found := table.find("(weights)")):
         roles["weights"] = found[0]
     if options.trials is None and len(pair := [name for name in table.names if name.startswith("cbind(")]) == 2:
         roles |= {"successes": pair[0], "failures": pair[1]}
@@ -56,11 +56,16 @@ def is_reported(role: str) -> bool:
     return not (is_bookkeeping(role) or SIMULATION.fullmatch(role) or role in ("successes", "failures"))
 
 
+def are_trials(values: Floats) -> bool:
+    return bool(((values == np.rint(values)) & (values <= MOST_TRIALS)).all())
+
+
 def counted(role: str, name: str, values: Floats) -> Floats:
     """Weights or trials, with NaN for the rows that have none and so are dropped."""
-    if (values < 0).any() or (role == "trials" and (values != np.rint(values))[np.isfinite(values)].any()):
-        rule = "whole numbers" if role == "trials" else "numbers"
-        raise Unusable("invalid_weights", f"The {role} in column {quoted(name)} must be {rule} of at least 0.")
+    known = values[np.isfinite(values)]
+    if (known < 0).any() or (role == "trials" and not are_trials(known)):
+        rule = f"whole numbers from 0 to {MOST_TRIALS:,}" if role == "trials" else "numbers of at least 0"
+        raise Unusable("invalid_weights", f"The {role} in column {quoted(name)} must be {rule}.")
     return np.where(values > 0, values, np.nan)
 
 
@@ -76,9 +81,15 @@ def model_fields(values: Mapping[str, Floats]) -> dict[str, Any]:
     """Those of a `Plot`, from each role's values."""
     weights, trials = values.get("weights"), values.get("trials")
     if "successes" in values:
-        trials = np.maximum(values["successes"] + values["failures"], 1)
+        trials = np.maximum(values["successes"] / 2 + values["failures"] / 2, 0.5).clip(max=MOST_TRIALS / 2) * 2
+    kept = {role.rstrip("?"): column for role, column in values.items() if is_bookkeeping(role)}
+    if "trials" in kept and not are_trials(kept["trials"]):
+        del kept["trials"]
+    if "leverage" in kept and (kept["leverage"] > 1.001).any():
+        # broom.mixed writes such values for a binomial model with trials.
+        del kept["leverage"]
     return {
         "weights": None if weights is None or (weights == 1).all() else weights,
         "trials": trials,
-        "bookkeeping": {role.rstrip("?"): column for role, column in values.items() if is_bookkeeping(role)},
+        "bookkeeping": kept,
     }

@@ -19,9 +19,9 @@ from plotsignal.residuals.fit import Fit
 from plotsignal.residuals.glm import as_response, is_as_sent
 from plotsignal.residuals.recognition import recognise
 from plotsignal.residuals.response import is_whole, response_of, scale_of
-from plotsignal.residuals.shrinkage import unshrunk
+from plotsignal.residuals.shrinkage import EXACTLY_ZERO, unshrunk
 from plotsignal.residuals.stripes import find_stripes
-from plotsignal.stats.ties import noise_of, with_ties
+from plotsignal.stats.ties import NEGLIGIBLE, noise_of, with_ties
 
 #: `noise`: errors alike at every x. `spread`: a mean of zero and a constant variance. `mean`: a mean of zero. `family`
 #: and `simulations`: their distribution. `uniform`: quantile residuals. `exact`: no error at all.
@@ -72,7 +72,10 @@ def claim_of(plot: Plot, options: Options) -> tuple[Plot, Claim]:
         return plot, claim._replace(about="simulations")
     assert plot.fitted is not None
     noise = noise_of(plot.fitted, plot.y, plot.x_order)
-    if max(plot.y[plot.y_order[-1]], -plot.y[plot.y_order[0]]) <= 10 * noise:
+    # An ill-conditioned fit leaves more than arithmetic does, but still nothing beside the range of its predictions.
+    ends = plot.fitted[plot.x_order[[0, -1]]].tolist()
+    room = max(10 * noise, min(1e4 * noise, NEGLIGIBLE * abs(ends[1] - ends[0])))
+    if max(plot.y[plot.y_order[-1]], -plot.y[plot.y_order[0]]) <= room:
         detail = (
             "The fit is exact: the residuals are only the rounding of arithmetic. Is the response among the inputs?"
         )
@@ -156,9 +159,12 @@ def by_scale(plot: Plot, claim: Claim, fit: Fit | None) -> tuple[Plot, Claim]:
     claim = claim._replace(response=response if scale else "continuous")
     if fit and fit.family != "gaussian":
         return plot, claim._replace(about="mean")
-    if scale is None or (fit and scale in ("amounts", "large counts")):
+    # In R, plain residuals that sum to zero are those of least squares, be it shrunk or nonlinear.
+    is_plain = plot.columns.get("residuals") == ".resid" and abs(standardised_sums(plot.y, fitted)[0]) < EXACTLY_ZERO
+    is_least_squares = fit is not None or is_plain
+    if scale is None or (is_least_squares and scale in ("amounts", "large counts")):
         return plot, claim._replace(response="continuous")
-    is_even = scale == "steps" or (fit and scale == "counts")
+    is_even = scale == "steps" or (is_least_squares and scale == "counts")
     return plot, claim._replace(about="spread" if is_even else "mean")
 
 

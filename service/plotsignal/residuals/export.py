@@ -174,6 +174,11 @@ class Export:
         observed, residuals = self.plot.bookkeeping.get("response"), self.plot.y
         if observed is None or max(map(abs, standardised_sums(self.weights * residuals, self.fitted))) < SOLVED:
             return None
+        if np.isin(observed, (0, 1)).all():
+            # A 0/1 response's deviance residual gives its mean under any link, and that must rise with η.
+            means = np.abs(observed + np.expm1(-(residuals**2) / 2))
+            is_rising = np.diff(means[np.argsort(self.fitted)]).min() > -1e-4 and 0 < means.min() <= means.max() < 1
+            return Fit("binomial", None, means, observed, self.weights, is_own=True) if is_rising else None
         for link in (self.link,) if self.link else ("log", "logit", "inverse"):
             means, room = LINKS[link].mean(self.fitted), 1e-3 * residuals.std()
             # A model of the transformed response has residuals on that side too.

@@ -111,7 +111,7 @@ class Fit:
     def draw(self, rng: Generator, means: Floats) -> Floats:
         """Responses from the family, at these means."""
         if self.family == "binomial":
-            return rng.binomial(self.weights.astype(np.int64), means) / self.weights
+            return rng.binomial(np.minimum(self.weights, 1e18).astype(np.int64), means) / self.weights
         if self.excess:
             means = np.maximum(rng.gamma(1 / self.excesses, means * self.excesses), 1e-300)
         return rng.poisson(np.minimum(means * self.weights, 1e18)) / self.weights if self.has_counts else means

@@ -24,7 +24,7 @@ def unshrunk(plot: Plot, is_binary: bool, is_own: bool) -> tuple[Plot, bool] | N
     the predictions, a trend is a term that the model lacks.
     """
     fitted, weights = plot.x, np.ones(len(plot.y)) if plot.weights is None else plot.weights / plot.weights.mean()
-    if plot.fitted is None or ("x" in plot.columns and "y" not in plot.columns) or plot.x_type != "number":
+    if plot.fitted is None or ("x" in plot.columns and not plot.is_against_fitted) or plot.x_type != "number":
         return None
     level, slope = standardised_sums(weights * plot.y, fitted)
     if slope <= FITTED_T or abs(level) > (1.0 if is_own else FITTED_T):
