@@ -39,8 +39,8 @@ class Options(BaseModel):
     weights: str | None = Field(
         default=None, description="A column of precisions or exposures. R's is found by its name."
     )
-    trials: Annotated[Annotated[int, Field(ge=1, le=MOST_TRIALS)] | str, Field(union_mode="left_to_right")] | None = Field(
-        default=None, description="A binomial response's number of trials, or their column."
+    trials: Annotated[Annotated[int, Field(ge=1, le=MOST_TRIALS)] | str, Field(union_mode="left_to_right")] | None = (
+        Field(default=None, description="A binomial response's number of trials, or their column.")
     )
     family: FamilyName | None = Field(
         default=None, description="The distribution that the model claims, if not recognised."
