@@ -18,6 +18,7 @@ CUDA_OPERATORS = {
     *("Flatten", "Gather", "Gemm", "Greater", "Less", "Log", "MatMul", "Max", "MaxPool", "Min", "Mul", "Neg", "Pad"),
     *("Pow", "ReduceLogSumExp", "ReduceMax", "ReduceMean", "ReduceSum", "Relu", "Reshape", "Resize", "Shape"),
     *("Sigmoid", "Slice", "Softmax", "Sqrt", "Squeeze", "Sub", "Tanh", "Transpose", "Unsqueeze", "Where"),
+    *("GlobalAveragePool", "Split"),
 }
 NETWORKS = sorted(path.parent.name for path in BUNDLED.glob("*/model.onnx") if path.parent.name not in CPU_ONLY)
 

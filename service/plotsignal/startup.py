@@ -1,9 +1,9 @@
 """Opens the models and proves that they answer."""
 
 import io
-from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import distributions
-from multiprocessing import get_context
+from multiprocessing import Pipe, get_context
+from multiprocessing.connection import Connection
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -34,16 +34,24 @@ def choose_device(settings: Settings) -> tuple[Device, str]:
     expects_gpu = has_cuda_build() or any(distributions(name="onnxruntime-gpu"))
     if settings.device == "cpu" or (settings.device == "auto" and not expects_gpu):
         return "cpu", ""
-    # In another process, since one that has touched CUDA cannot hand it on through a fork.
-    with ProcessPoolExecutor(1, get_context("fork")) as pool:
-        fault = pool.submit(try_cuda, settings).exception()
-    if fault and settings.device == "cuda":
+    # In another process, since one that has touched CUDA cannot hand it on through a fork. A pool would need /dev/shm.
+    receiver, sender = Pipe(duplex=False)
+    trial = get_context("fork").Process(target=try_cuda, args=[settings, sender])
+    trial.start()
+    trial.join()
+    if not trial.exitcode and not receiver.poll():
+        return "cuda", ""
+    fault = receiver.recv() if receiver.poll() else f"The attempt ended with the status {trial.exitcode}."
+    if settings.device == "cuda":
         raise ModelError(f"PLOTSIGNAL_DEVICE is cuda, but there is no working GPU. {fault}")
-    return ("cpu", str(fault)) if fault else ("cuda", "")
+    return "cpu", fault
 
 
-def try_cuda(settings: Settings) -> None:
-    open_models(settings.model_copy(update={"device": "cuda"}), threads=1)
+def try_cuda(settings: Settings, faults: Connection) -> None:
+    try:
+        open_models(settings.model_copy(update={"device": "cuda"}), threads=1)
+    except ModelError as error:
+        faults.send(str(error)[:2000])
 
 
 def curve(n: int) -> Plot:

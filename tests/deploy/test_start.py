@@ -26,7 +26,7 @@ def test_sigterm_at_any_moment_of_the_start_is_handled(moment):
     command = [*launcher, *PLOTSIGNAL, "serve", "--workers", "2", "--port", str(free_port())]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         if moment == "at once":
-            while b"--block-signal" in Path(f"/proc/{process.pid}/cmdline").read_bytes():
+            while not Path(f"/proc/{process.pid}/cmdline").read_text().startswith(sys.executable):
                 time.sleep(0.001)
         else:
             assert any(moment in line for line in process.stderr)

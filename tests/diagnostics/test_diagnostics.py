@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
-from scipy.spatial import distance_matrix
+from scipy.spatial.distance import cdist
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset, normal_ad
 
 
@@ -77,7 +77,7 @@ def test_stringy_is_the_diameter_over_the_length(client):
     # A T on a unit square, whose points are too far apart to share a bin, and too regular to be outliers.
     steps = np.linspace(0, 1, 11)
     points = np.vstack([np.column_stack([steps, np.ones(11)]), np.column_stack([np.full(10, 0.3), steps[:-1]])])
-    tree = minimum_spanning_tree(distance_matrix(points, points))
+    tree = minimum_spanning_tree(cdist(points, points))
     expected = shortest_path(tree, directed=False).max() / tree.sum()
     assert diagnostics(client, x=points[:, 0], y=points[:, 1])["stringy"] == pytest.approx(expected, abs=0.01)
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import ConvexHull, Delaunay, distance_matrix
+from scipy.spatial import ConvexHull, Delaunay
+from scipy.spatial.distance import cdist
 
 from plotsignal.scagnostics.tree import choose_vertices, peel, spanning_tree
 from plotsignal.scagnostics.triangulation import list_triangles, update_mesh
@@ -51,7 +52,7 @@ def test_lattices_get_empty_circles_that_tile_the_hull_and_scipys_tree(seed, lev
         lifted = np.concatenate([offsets, (offsets**2).sum(axis=-1, keepdims=True)], axis=-1)
         assert (np.linalg.det(lifted) * np.sign(signed_areas)[:, None]).max() < 0.5
 
-        expected = minimum_spanning_tree(distance_matrix(sites[vertices], sites[vertices]))
+        expected = minimum_spanning_tree(cdist(sites[vertices], sites[vertices]))
         assert np.sqrt(spanning_tree(sites, mesh, vertices)[:, 2]) == pytest.approx(np.sort(expected.data))
 
 

@@ -13,6 +13,8 @@ from plotsignal.web.exchange import current
 from plotsignal.wording import quoted
 
 MEDIA_TYPE = "application/problem+json"
+#: Python 3.13 renamed two of them, and an answer should not depend on the interpreter.
+TITLES = {int(it): it.phrase for it in HTTPStatus} | {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": str(RETRY_AFTER_SECONDS)}}
 
 
@@ -36,7 +38,7 @@ def render(status: int, code: str, detail: str, protocol: bool) -> tuple[bytes, 
     """The body and the headers."""
     # A detail may quote half of a surrogate pair, which has no UTF-8.
     detail = detail.encode(errors="backslashreplace").decode()
-    problem = Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
+    problem = Problem(title=TITLES[status], status=status, code=code, detail=detail)
     error = ProtocolError(error=f"{code}: {detail}") if protocol else problem
     headers = {"Content-Type": "application/json" if protocol else MEDIA_TYPE, **HEADERS.get(status, {})}
     return f"{error.model_dump_json()}\n".encode(), headers
@@ -55,7 +57,7 @@ def raw_problem(status: int, code: str, detail: str, protocol: bool, request_id:
     body, headers = render(status, code, detail, protocol)
     headers |= {"Content-Length": str(len(body)), "Connection": "close", "X-Request-Id": request_id}
     lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
-    return f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\n{lines}\r\n".encode() + body
+    return f"HTTP/1.1 {status} {TITLES[status]}\r\n{lines}\r\n".encode() + body
 
 
 def register(app: Flask) -> None:
