@@ -57,6 +57,11 @@ class Score(NamedTuple):
         return max(self.neg_log_tail(1 if self.z > 0 else -1) - math.log(2), 0.0)
 
 
+def cubed(values: Floats) -> Floats:
+    """Much faster than numpy's power."""
+    return values * values * values
+
+
 def directions(fit: Fit, count: int, shrunk: bool = False) -> Floats:
     """Rows g for which the sums Σg(y - m) are uncorrelated and have a variance of one: those of 1, η, η² and so on.
 
@@ -80,7 +85,7 @@ def directions(fit: Fit, count: int, shrunk: bool = False) -> Floats:
 
 
 def mean_score(fit: Fit, direction: Floats) -> Score:
-    return Score.of(direction @ fit.errors, direction**2 @ fit.variances, direction**3 @ (fit.variances * fit.skews))
+    return Score.of(direction @ fit.errors, direction**2 @ fit.variances, cubed(direction) @ (fit.variances * fit.skews))
 
 
 def dispersion_score(fit: Fit, parameters: float) -> Score:
@@ -94,7 +99,7 @@ def dispersion_score(fit: Fit, parameters: float) -> Score:
     total = weights @ (fit.errors**2 - skews * fit.errors - variances * (1 - parameters / len(weights)))
     second = 2 * (1 + excesses) * variances**2
     third = second * (4 * variances * (1 + 2 * excesses) + 2 * skews**2)
-    return Score.of(total, weights**2 @ second, weights**3 @ third)
+    return Score.of(total, weights**2 @ second, cubed(weights) @ third)
 
 
 def zeros_score(fit: Fit, fitted: Floats) -> Score:
@@ -107,7 +112,7 @@ def zeros_score(fit: Fit, fitted: Floats) -> Score:
     second = weights**2 @ (chances * (1 - chances))
     variance = second - slopes**2 @ variances
     third = (weights**2 * chances * (1 - 2 * chances)) @ (weights * (1 - chances) + 3 * slopes * means)
-    third += (3 * weights * slopes**2) @ (chances * (means**2 - variances)) - slopes**3 @ (variances * fit.skews)
+    third += (3 * weights * slopes**2) @ (chances * (means**2 - variances)) - cubed(slopes) @ (variances * fit.skews)
     return Score.of(total, variance if variance > 1e-6 * second else 0.0, third)
 
 
