@@ -315,3 +315,12 @@ def test_statsmodels_results_go_straight_in(rng):
         assert (answer.verdict, answer.input.family) == ("null", family), type(result.model)
     with pytest.raises(plotsignal.InputError, match="not fitted"):
         plotsignal.classify(results[0][1].model)
+
+
+def test_the_groups_of_a_fit_are_not_blamed_for_what_the_whole_fit_makes(rng):
+    x = rng.uniform(-2, 2, 3000)
+    errors, shop = 0.4 * x + rng.standard_normal(3000), np.where(x + rng.standard_normal(3000) > 0, "a", "b")
+    fit = sm.GLM(rng.exponential(np.exp(x)), sm.add_constant(x), sm.families.Gamma(sm.families.links.Log())).fit()
+    for table in (residuals(x, errors - errors.mean()), residuals(fit.mu, fit.resid_deviance)):
+        batch = plotsignal.classify_batch(table | {"shop": shop}, group_by="shop")
+        assert [result.verdict for result in batch.results] == ["null", "null"]

@@ -19,6 +19,7 @@ from plotsignal.plot import Judge, Notice, Plot, Response
 from plotsignal.residuals.claims import claim_of
 from plotsignal.residuals.families import FAMILIES
 from plotsignal.residuals.response import refuse_hard_labels
+from plotsignal.residuals.shrinkage import unshrunk
 from plotsignal.settings import Limits
 from plotsignal.stats.dependent_rows import serial_inflation
 from plotsignal.stats.groups import are_fitted
@@ -68,6 +69,8 @@ def as_judged(plot: Plot, options: Options) -> tuple[Plot, Judge | None, Respons
     if plot.reference:
         return as_compared(plot, options)
     plot, claim = claim_of(plot, options)
+    if claim.about == "family" and (found := unshrunk(plot, claim.response == "binary", claim.is_own)) and found[1]:
+        plot = found[0]
     # A part of a fit solves none of its equations, and is held to its mean.
     usual: Judge = "mean" if claim.about in ("mean", "family", "spread") else "distribution"
     judge = None if plot.kind != "residual" else usual if options.judge == "auto" else options.judge

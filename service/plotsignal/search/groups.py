@@ -103,13 +103,22 @@ def group_plots(table: Table, reference: Table | None, options: BatchOptions, li
         whole = with_reference(whole, earlier)
     check_tables(whole, limits.min_points, "The table")
     # One group's counts may all be 0 or 1, and another's large. The whole table says what the response is.
-    _, judge, response, _ = as_judged(whole, options)
+    judged, judge, response, notices = as_judged(whole, options)
     whole, chosen = replace(whole, response=response), options.model_copy(update={"judge": judge or options.judge})
     if before is not None:
         return Batch(list(watched_items(now, before, whole, chosen, limits.min_points)))
 
     def build(label: str) -> Plot:
-        return replace(now.plot(label), response=response)
+        part = replace(now.plot(label), response=response)
+        if (
+            part.rows is None
+            or part.x_type == "group"
+            or not {"glm_residuals", "shrinkage"} & {n.code for n in notices}
+        ):
+            return part
+        # Only the whole fit shows its family or its shrinkage.
+        points = part.rows if whole.rows is None else whole.rows.searchsorted(part.rows)
+        return replace(judged.take(points), response=response, dropped=part.dropped, columns=part.columns)
 
     return Batch([Item(label, chosen, partial(build, label)) for label in now.rows])
 
