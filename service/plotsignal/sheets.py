@@ -8,7 +8,7 @@ import numpy as np
 from plotsignal.errors import InputError
 from plotsignal.plot import Plot, Tile
 from plotsignal.result import Result
-from plotsignal.stats.p_values import holm
+from plotsignal.stats.p_values import CERTAIN, holm
 
 
 def judge_sheet(tiles: tuple[Tile, ...], judge: Callable[[Plot], Result]) -> Result:
@@ -25,14 +25,20 @@ def judge_sheet(tiles: tuple[Tile, ...], judge: Callable[[Plot], Result]) -> Res
         return judged[0]
     adjusted = holm(np.array([result.evidence.p_value for result in judged.values()])).tolist()
     judged = {index: replace(judged[index], p_adjusted=p) for index, p in zip(judged, adjusted, strict=True)}
-    first = max(judged.values(), key=lambda result: (result.signal, result.evidence.score))
-    assert first.p_adjusted is not None
+    first = max(judged.values(), key=precedence)
+    p_value = min(p for p, result in zip(adjusted, judged.values(), strict=True) if result.signal == first.signal)
     # The best of several has its odds divided by their number.
     chance = first.evidence.probability
     chance /= chance + len(judged) * (1 - chance)
-    evidence = replace(first.evidence, p_value=first.p_adjusted, probability=max(chance, 0.2 * first.signal))
+    evidence = replace(first.evidence, p_value=p_value, probability=max(chance, 0.2 * first.signal))
     panels = tuple((tile, judged.get(index, outcomes[index])) for index, tile in enumerate(tiles))
     return Result(first.given, first.null, evidence, panels=panels)
+
+
+def precedence(result: Result) -> tuple[bool, bool, float]:
+    """A curve or a fan bends the Q-Q plot too, so where it is certain it names the fault."""
+    is_cause = result.given.kind == "residual" and result.evidence.score > 2 * CERTAIN
+    return result.signal, is_cause, result.evidence.score
 
 
 def attempt(tile: Tile, judge: Callable[[Plot], Result]) -> Result | InputError:

@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
-from scipy.special import ndtri
+from scipy.special import expit, ndtri
 
 from benchmarks.bodies import as_png, draw
 from benchmarks.verdict.judge import p_values
+from plotsignal.nulls.choose import choose_null
 from plotsignal.options import Options
 from plotsignal.plot import Plot, Reading
 from plotsignal.readers.images import read_plot
+from plotsignal.settings import Limits
 
 NO_COVERS = np.empty((0, 4))
 
@@ -70,3 +72,52 @@ def test_solid_columns_at_different_levels_are_signal(models, n):
     x = rng.integers(4, size=(20, n)) * 1.0
     plots = [from_image(row, 3 * (row % 2) + rng.normal(size=n), doubt=30) for row in x]
     assert alarm_rate(plots, models) == 1
+
+
+def residual_images(seed, change, n=300, count=40, **more):
+    """Least-squares residuals, changed by a function of x and of themselves."""
+    for x, noise in np.random.default_rng(seed).normal(size=(count, 2, n)):
+        residuals = noise - np.polyval(np.polyfit(x, noise, 1), x)
+        yield from_image(x, change(x, residuals), "residual", **more)
+
+
+def test_a_tilt_that_misreading_can_give_is_taken_out(models):
+    (plot,) = residual_images(6, lambda x, y: y + 0.05 * x, count=1)
+    judged = choose_null(plot, Options(), Limits()).plot
+    assert np.corrcoef(judged.x, judged.y)[0, 1] == pytest.approx(0, abs=1e-9)
+    assert alarm_rate(residual_images(6, lambda x, y: y + 0.3 * x), models) == 1
+
+
+def test_bias_counts_beyond_the_error_of_the_zero(models):
+    assert alarm_rate(residual_images(7, lambda x, y: y + 0.3, has_zero=True, error=0.02), models) > 0.9
+    assert alarm_rate(residual_images(7, lambda x, y: y + 0.3, has_zero=True, error=0.3), models) < 0.15
+
+
+def test_a_slight_rise_with_the_predictions_is_shrinkage(models):
+    known = {"has_zero": True, "is_fitted": True, "error": 0.03}
+    assert alarm_rate(residual_images(8, lambda x, y: y + 0.28 * (x - x.mean()), **known), models) < 0.15
+    for slope in (-0.28, 0.6):
+        assert alarm_rate(residual_images(8, lambda x, y, b=slope: y + b * (x - x.mean()), **known), models) > 0.9
+
+
+def logistic_images(square=0.0, lost=0.0, n=4000):
+    """Deviance residuals of the true model. A share of the markers is lost where each chain is most crowded."""
+    rng = np.random.default_rng(9)
+    for x in rng.normal(0, 1.5, (20, n)):
+        chances, actual = expit(x), rng.random(n) < expit(x + square * (x**2 - 2))
+        residuals = np.where(actual, 1, -1) * np.sqrt(-2 * np.log(np.where(actual, chances, 1 - chances)))
+        is_crowded = (np.abs(residuals) < 0.9) & (lost > 0)
+        seen = ~is_crowded | (rng.random(n) > lost)
+        yield from_image(x[seen], residuals[seen], "residual", np.where(is_crowded, 9, 0.02)[seen], is_discrete=True)
+
+
+def test_stripes_are_judged_by_their_mean_with_room_for_deviance_and_miscounts(models):
+    assert alarm_rate(logistic_images(), models) <= 0.05
+    assert alarm_rate(logistic_images(lost=0.4), models) <= 0.1
+    assert alarm_rate(logistic_images(square=0.5), models) == 1
+
+
+def test_a_curve_may_wander_by_part_of_a_pixel(models):
+    scores = ndtri((np.arange(20_000) + 0.5) / 20_000)
+    wavy = scores + 0.06 * np.sin(3 * scores)
+    assert alarm_rate([from_image(scores, wavy, "qq", error=error) for error in (0, 0.25)], models) == 0.5

@@ -1,6 +1,5 @@
-"""Write the model folders of the image networks from the weights that `train` saved."""
+"""From an image network to its model folder, and back."""
 
-import argparse
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,18 +8,20 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
+from torch import nn
 
 from plotsignal.arrays import Singles
 from plotsignal.networks.store import QUANTISED
-from plotsignal.settings import BUNDLED
 from training.export import export_network, seal
 from training.images.generator import random_scene
 from training.images.lessons import LESSONS, Lesson
-from training.images.sets import WORK
+from training.images.networks import Convolution
 
 VERSION = "2.0.0"
 #: These run on every image, and get a second model in 8 bits for the CPU.
 QUANTISED_MODELS = ("detector", "panels")
+#: The root mean square that weights settle at in training.
+KERNEL_SIZE = 0.12
 
 
 def inks(lesson: Lesson) -> Iterator[Singles]:
@@ -61,25 +62,37 @@ def is_exact_sum(node: onnx.NodeProto, nodes: list[onnx.NodeProto]) -> bool:
     return node.op_type == "Add" and any(other.op_type == "Div" and node.output[0] in other.input for other in nodes)
 
 
-def export(work: Path, store: Path, samples: int = 200) -> None:
-    weights = torch.load(work / "weights.pt", "cpu")
-    for name, lesson in LESSONS.items():
-        network, ink = lesson.network(), next(inks(lesson))
-        network.load_state_dict(weights[name])
-        examples = {"ink": np.ascontiguousarray(ink[..., :64, :64] if name == "detector" else ink)}
-        export_network(network, store / name, examples, lesson.outputs, (0, 2, 3) if name == "detector" else (0,))
-        if name in QUANTISED_MODELS:
-            quantise(store / name, lesson, samples)
-        seal(store / name, VERSION)
+def export(network: nn.Module, folder: Path, samples: int = 100) -> None:
+    """The detector's table of null images is kept until `calibrate` writes it anew."""
+    lesson, is_detector = LESSONS[folder.name], folder.name == "detector"
+    ink = next(inks(lesson))
+    examples = {"ink": np.ascontiguousarray(ink[..., :64, :64] if is_detector else ink)}
+    export_network(network, folder, examples, lesson.outputs, (0, 2, 3) if is_detector else (0,))
+    if folder.name in QUANTISED_MODELS:
+        quantise(folder, lesson, samples)
+    table = folder / "calibration.npz"
+    seal(folder, VERSION, calibration=dict(np.load(table)) if table.exists() else None)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--work", type=Path, default=WORK, help="holds `weights.pt`")
-    parser.add_argument("--store", type=Path, default=BUNDLED)
-    arguments = parser.parse_args()
-    export(arguments.work, arguments.store)
-
-
-if __name__ == "__main__":
-    main()
+def load_weights(network: nn.Module, folder: Path) -> None:
+    """From `model.onnx`, where each batch norm is folded into its convolution. The norm gets each kernel's scale back."""
+    graph = onnx.load(folder / "model.onnx").graph
+    arrays = {array.name: torch.tensor(onnx.numpy_helper.to_array(array)) for array in graph.initializer}
+    # The graph's convolutions are in the order in which they run.
+    layers: list[nn.Module] = []
+    inner = {module[0] for module in network.modules() if isinstance(module, Convolution)}
+    own = [part for part in network.modules() if isinstance(part, Convolution | nn.Conv2d) and part not in inner]
+    hooks = [part.register_forward_hook(lambda part, *_: layers.append(part)) for part in own]
+    with torch.no_grad():
+        network.eval()(torch.zeros(1, 3, 64, 64))
+        for layer, node in zip(layers, (node for node in graph.node if node.op_type == "Conv"), strict=True):
+            weights, bias = (arrays[name] for name in node.input[1:])
+            if isinstance(layer, Convolution):
+                kernel, layer = layer
+                layer.weight.copy_(weights.square().mean((1, 2, 3)).sqrt() / KERNEL_SIZE + 1e-6)
+                kernel.weight.copy_(weights / layer.weight[:, None, None, None])
+            else:
+                layer.weight.copy_(weights)
+            layer.bias.copy_(bias)
+    for hook in hooks:
+        hook.remove()

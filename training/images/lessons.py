@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from plotsignal.arrays import Floats, Singles
-from plotsignal.readers.images import legends, overview
+from plotsignal.readers.images import close_up, overview
 from plotsignal.readers.images.boxes import grown, whole_pixels
 from plotsignal.readers.images.ink import paper_colour, squeezed_ink, to_ink
 from plotsignal.readers.images.markers import AMPLE_MARKER_PX, resampled
@@ -19,7 +19,7 @@ from training.images.networks import Detector, Layout, Panels
 from training.images.scene import Box, Scene, pick
 
 #: The side of the detector's crops.
-CROP = 208
+CROP = 192
 #: The share of a panel's width and height that the layout network marks as its core.
 CORE = 0.6
 
@@ -34,8 +34,8 @@ class Lesson:
     examples: Callable[[Generator, Scene], Iterator[Example]]
     loss: Callable[..., Tensor]
     batch: int
-    #: It takes a step at one of this many.
-    every: int = 1
+    #: New scenes for each step.
+    scenes: int
 
 
 def count_map(points: Floats, side: int) -> Singles:
@@ -64,7 +64,7 @@ def detector_examples(rng: Generator, scene: Scene) -> Iterator[Example]:
     if not 0 < scene.marker_px < 30 or not len(scene.panels):
         return
     weights = [0.3 if look == "other" else 1 for look in scene.looks]
-    for _ in range(2 if max(weights) == 1 else 1):
+    for _ in range(3 if max(weights) == 1 else 1):
         box = np.array(pick(rng, scene.panels, weights))
         margin = scene.marker_px + pick(rng, [rng.uniform(2, 14), 60], [5, 1])
         left, top, right, bottom = region = whole_pixels(grown(box, margin), scene.image)
@@ -141,7 +141,7 @@ def panels_loss(outputs: tuple[Tensor, ...], maps: Tensor) -> Tensor:
     naming = functional.cross_entropy(looks, maps[:, 5].long(), reduction="none")
     chances = looks.log_softmax(1)
     sorting = -torch.where(maps[:, 5] == 0, chances[:, 0], chances[:, 1:].logsumexp(1))
-    by_cell = 3 * placing + 0.5 * naming + sorting + has_markers * (size[:, 0] - maps[:, 6]).abs()
+    by_cell = 3 * placing + 0.4 * naming + 1.5 * sorting + has_markers * (size[:, 0] - maps[:, 6]).abs()
     return 3 * finding + 10 * covering + (weights * by_cell).sum((1, 2)).mean()
 
 
@@ -149,16 +149,16 @@ def layout_examples(rng: Generator, scene: Scene) -> Iterator[Example]:
     if not len(scene.panels) or not chance(rng, 0.9 if len(scene.covers) else 0.1):
         return
     box = np.array(pick(rng, scene.panels))
-    region = whole_pixels(grown(box, rng.uniform(0, 2 * legends.MARGIN) * (box[2:] - box[:2])), scene.image)
+    region = whole_pixels(grown(box, rng.uniform(0, 2 * close_up.MARGIN) * (box[2:] - box[:2])), scene.image)
     scene = scene.moved(scene.image.crop(region), np.ones(2), (-region[0], -region[1]))
     boxes = np.reshape(
         [box for box, look in zip(scene.panels, scene.looks, strict=True) if look != "other"], (-1, 2, 2)
     )
     centres = boxes.mean(axis=1, keepdims=True)
     areas = (boxes, centres + CORE * (boxes - centres), list(scene.covers))
-    masks = np.array([coverage(area, scene.image.size, legends.SIDE // 4) for area in areas], np.float32)
-    summary = np.array([masks[0].mean() > 0.3, log_marker_size(scene, legends.SIDE)], np.float32)
-    yield squeezed_ink(scene.image, legends.SIDE), masks, summary
+    masks = np.array([coverage(area, scene.image.size, close_up.SIDE // 4) for area in areas], np.float32)
+    summary = np.array([masks[0].mean() > 0.3, log_marker_size(scene, close_up.SIDE)], np.float32)
+    yield squeezed_ink(scene.image, close_up.SIDE), masks, summary
 
 
 def layout_loss(outputs: tuple[Tensor, ...], masks: Tensor, summaries: Tensor) -> Tensor:
@@ -173,7 +173,7 @@ def layout_loss(outputs: tuple[Tensor, ...], masks: Tensor, summaries: Tensor) -
 
 
 LESSONS = {
-    "detector": Lesson(Detector, ("count", "size", "doubt"), detector_examples, detector_loss, 64),
-    "panels": Lesson(Panels, ("inside", "edges", "looks", "size", "covered"), panels_examples, panels_loss, 48),
-    "layout": Lesson(Layout, ("masks", "summary"), layout_examples, layout_loss, 32, every=4),
+    "detector": Lesson(Detector, ("count", "size", "doubt"), detector_examples, detector_loss, 8, 1),
+    "panels": Lesson(Panels, ("inside", "edges", "looks", "size", "covered"), panels_examples, panels_loss, 16, 3),
+    "layout": Lesson(Layout, ("masks", "summary"), layout_examples, layout_loss, 16, 8),
 }

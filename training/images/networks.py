@@ -7,15 +7,24 @@ from torch.nn import functional
 from plotsignal.readers.images.overview import LOOKS
 
 
-def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
-    padding = (size - stride + 1) // 2 * dilation
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False), nn.BatchNorm2d(outputs)
-    )
+class Convolution(nn.Sequential):
+    """A convolution and its batch norm. Once the norm's statistics are fixed it is folded in, which trains faster."""
+
+    def __init__(self, inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> None:
+        kernel = nn.Conv2d(inputs, outputs, size, stride, (size - stride + 1) // 2 * dilation, dilation, bias=False)
+        super().__init__(kernel, nn.BatchNorm2d(outputs, momentum=0.01))
+
+    def forward(self, features: Tensor) -> Tensor:
+        kernel, norm = self
+        if self.training:
+            return norm(kernel(features))
+        scale = norm.weight / (norm.running_var + norm.eps).sqrt()
+        weights, bias = kernel.weight * scale[:, None, None, None], norm.bias - norm.running_mean * scale
+        return functional.conv2d(features, weights, bias, kernel.stride, kernel.padding, kernel.dilation)
 
 
 def layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Module:
-    return convolution(inputs, outputs, size, stride, dilation).append(nn.ReLU(inplace=True))
+    return nn.Sequential(Convolution(inputs, outputs, size, stride, dilation), nn.ReLU(inplace=True))
 
 
 class Residual(nn.Module):
@@ -24,7 +33,7 @@ class Residual(nn.Module):
     def __init__(self, width: int, *dilations: int) -> None:
         super().__init__()
         inner = [layer(width, width, dilation=dilation) for dilation in dilations[:-1]]
-        self.body = nn.Sequential(*inner, convolution(width, width, dilation=dilations[-1]))
+        self.body = nn.Sequential(*inner, Convolution(width, width, dilation=dilations[-1]))
 
     def forward(self, features: Tensor) -> Tensor:
         return functional.relu(self.body(features) + features, inplace=True)
@@ -34,7 +43,7 @@ class Head(nn.Conv2d):
     """The last layer. It stays in full precision, in training and in the 8-bit model."""
 
     def forward(self, features: Tensor) -> Tensor:
-        with torch.autocast(features.device.type, enabled=False):
+        with torch.autocast("cpu", enabled=False):
             return super().forward(features.float())
 
 
@@ -56,12 +65,11 @@ class Detector(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(layer(3, 64, 6, 4), layer(64, 32, 1), Residual(32, 1, 1))
-        self.middle = nn.Sequential(layer(32, 48, 3, 2), Residual(48, 1, 1))
-        self.coarse = nn.Sequential(layer(48, 64, 3, 2), Residual(64, 1, 2))
-        self.attention = nn.Conv2d(64, 1, 1)
-        self.style = nn.Sequential(nn.Conv2d(64, 64, 1), nn.ReLU(), nn.Conv2d(64, 64, 1))
-        self.merge_coarse = nn.Sequential(Residual(64, 1, 2), nn.Conv2d(64, 48, 1))
+        self.fine = nn.Sequential(layer(3, 16, 4, 2), layer(16, 32, 3, 2), Residual(32, 1, 1))
+        self.middle = nn.Sequential(layer(32, 48, 3, 2), Residual(48, 1))
+        self.coarse = nn.Sequential(layer(48, 64, 3, 2), Residual(64, 1, 2), nn.Conv2d(64, 48, 1))
+        self.attention = nn.Conv2d(48, 1, 1)
+        self.style = nn.Sequential(nn.Conv2d(48, 64, 1), nn.ReLU(), nn.Conv2d(64, 48, 1))
         self.merge_middle = nn.Sequential(Residual(48, 1), nn.Conv2d(48, 32, 1))
         self.merge_fine = Residual(32, 1, 1)
         self.head = Head(32, 6, 1)
@@ -72,12 +80,11 @@ class Detector(nn.Module):
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(ink)
         middle = self.middle(fine)
-        coarse = self.coarse(middle)
         # One plot's markers are alike: tell every place what they look like. A weighted mean, unlike a plain one,
         # is the same for a training crop as for a whole panel.
-        weights = self.attention(coarse).sigmoid()
-        style = (coarse * weights).sum((2, 3), keepdim=True) / (weights.sum((2, 3), keepdim=True) + 1)
-        middle = self.merge_middle(middle + doubled(self.merge_coarse(coarse + self.style(style.to(coarse.dtype)))))
+        weights = self.attention(middle).sigmoid()
+        style = (middle * weights).sum((2, 3), keepdim=True) / (weights.sum((2, 3), keepdim=True) + 1)
+        middle = self.merge_middle(middle + doubled(self.coarse(middle) + self.style(style)))
         maps = self.head(self.merge_fine(fine + doubled(middle)))
         return functional.pixel_shuffle(maps[:, :4], 2), maps[:, 4:5], maps[:, 5:]
 

@@ -25,8 +25,8 @@ RENDERERS = {
 WITH_FACETS = ("matplotlib", "seaborn", "base-r", "ggplot2")
 #: For training, calibration and evaluation. Plotly and spreadsheets are never trained or calibrated on.
 COUNTS = {
-    "matplotlib": (800, 320, 160),
-    "seaborn": (400, 160, 80),
+    "matplotlib": (280, 320, 160),
+    "seaborn": (80, 160, 80),
     "base-r": (160, 480, 240),
     "ggplot2": (160, 120, 80),
     "vega-lite": (80, 120, 80),

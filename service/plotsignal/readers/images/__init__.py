@@ -5,26 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+from scipy.special import logit
 
-from plotsignal.arrays import Floats
 from plotsignal.errors import Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.plot import Kind, Plot, Shows, Tile
 from plotsignal.readers.images.axes import Axes, read_axes
 from plotsignal.readers.images.boxes import areas, distances_outside, grown, whole_pixels
+from plotsignal.readers.images.close_up import OTHER_FROM, look_closer
 from plotsignal.readers.images.decode import decode, looks_like_image
 from plotsignal.readers.images.kinds import recognise
-from plotsignal.readers.images.legends import find_covers
 from plotsignal.readers.images.markers import MOST_PIXELS, find_markers
-from plotsignal.readers.images.overview import Sighting, find_panels
+from plotsignal.readers.images.overview import LOOKS, Sighting, find_panels
 from plotsignal.readers.images.panel import Panel
 from plotsignal.readers.images.plots import claims_normality, to_plot
 from plotsignal.readers.images.ties import restore_ties
 
 __all__ = ["looks_like_image", "only_plot", "read_panels", "read_plot", "read_sheet"]
 
-#: A panel is searched for markers unless it is another chart with at least this chance.
-SURELY_OTHER = 0.6
 FEWEST_MARKERS, LEAST_SIDE_PX = 3, 32
 
 
@@ -53,13 +51,17 @@ def read_sheet(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: i
     """Every panel of an image, in reading order. At least one of them has a plot."""
     image = decode(data, max_pixels)
     sightings = find_panels(image, models["panels"]) if min(image.size) >= LEAST_SIDE_PX else []
-    if all(sighting.looks["other"] >= SURELY_OTHER for sighting in sightings):
+    if all(logit(sighting.looks["other"]) > OTHER_FROM for sighting in sightings):
         raise not_a_scatterplot(image, "it looks like another kind of chart or picture")
+    if alike:
+        # One panel that was passed over would shift the numbers of all that follow.
+        looks = {look: float(np.median([sighting.looks[look] for sighting in sightings])) for look in LOOKS}
+        sightings = [replace(sighting, looks=looks) for sighting in sightings]
     boxes = np.array([sighting.box for sighting in sightings])
     axes = read_axes(image, boxes, models)
     found = [read_panel(image, sightings, index, axes[index], models) for index in range(len(boxes))]
     if not (panels := [panel for panel in found if panel]):
-        raise not_a_scatterplot(image, "no markers were found in it")
+        raise not_a_scatterplot(image, "it holds no markers, or lines join them")
     shown: list[Shows] = [kind or recognise(panel) for panel in panels]
     shown = [Counter(shown).most_common(1)[0][0]] * len(shown) if alike else shown
     is_normal = claims_normality(panels, shown) or kind == "qq"
@@ -75,7 +77,8 @@ def read_panel(
 ) -> Panel | None:
     """None for another kind of chart."""
     sighting, boxes = sightings[index], np.array([sighting.box for sighting in sightings])
-    if sighting.looks["other"] >= SURELY_OTHER:
+    has_markers, covers = look_closer(image, sighting, bool(axes.notes), models["layout"])
+    if not has_markers:
         return None
     region = whole_pixels(grown(sighting.box, sighting.error_px + sighting.marker_px), image)
     most_pixels = MOST_PIXELS * areas(sighting.box) / areas(boxes).sum()
@@ -85,9 +88,8 @@ def read_panel(
     reach = sighting.error_px * np.where(markers.is_clear, 2, 0.5)
     is_own = (outside[index] < reach) & (outside.argmin(axis=0) == index) & ~markers.is_stray
     centres = markers.centres[is_own]
-    if len(centres) < FEWEST_MARKERS:
+    if len(centres) < FEWEST_MARKERS or markers.are_invented:
         return None
-    covers: Floats = find_covers(image, sighting.box, models["layout"]) if sighting.is_covered else np.empty((0, 4))
     # A marker half under a legend's edge is as good as hidden.
     covers = grown(covers, markers.marker_px / 2)
     covers = covers[((covers[:, :2] < centres.max(axis=0)) & (covers[:, 2:] > centres.min(axis=0))).all(axis=1)]

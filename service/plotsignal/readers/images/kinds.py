@@ -4,10 +4,12 @@ A mistake one way costs more than the other: a trend that is taken for a Q-Q plo
 be no signal. So those two need the points to agree with the titles, or with the look.
 """
 
+from bisect import bisect_right
+
 import numpy as np
 from scipy.special import ndtri
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Bools, Floats
 from plotsignal.plot import Shows
 from plotsignal.readers.images.panel import Axis, Panel
 from plotsignal.readers.images.titles import words_of
@@ -65,9 +67,11 @@ def is_quantile_plot(panel: Panel) -> bool:
         return True
     # Text over the curve, or a band around it, may be read as markers.
     is_plain = "qq" in panel.says or any({"quantile", "theoretical"} <= axis.says for axis in axes)
-    is_curve = rising >= 0.6 and panel.correlation > 0.6
     has_scores = any(axis.is_linear and has_score_range(axis.values) for axis in axes)
-    return (is_curve and (is_plain or (panel.looks["qq"] > SURE and has_scores))) or is_detrended(panel)
+    if not (is_plain or (has_scores and (panel.looks["qq"] > SURE or rising >= 0.9))):
+        return False
+    is_curve = on_the_curve(panel).mean() >= (0.55 if is_plain else 0.85) and panel.correlation > 0.4
+    return (is_curve and (is_plain or thins_out(panel.x))) or is_detrended(panel)
 
 
 def has_score_range(values: Floats) -> bool:
@@ -81,15 +85,42 @@ def is_detrended(panel: Panel) -> bool:
     has_scores = has_score_range(panel.x.values) if panel.x.is_linear else False
     if not (is_named or (panel.looks["qq"] > SURE and has_scores)) or not straddles_zero(panel.y):
         return False
-    return "deviation" in panel.y.says or (share_rising(panel) < 0.6 and (has_scores or has_normal_spacing(panel.x)))
+    return "deviation" in panel.y.says or (
+        on_the_curve(panel).mean() < 0.7 and (has_scores or has_normal_spacing(panel.x))
+    )
 
 
 def share_rising(panel: Panel) -> float:
-    """The share of the markers that lie on the curve of sorted y against sorted x, to within their radius."""
+    """The share of the markers that lie on the curve of sorted y against sorted x."""
+    return float(near_curve(panel, np.sort(panel.x.pixels), np.sort(-panel.y.pixels)).mean())
+
+
+def on_the_curve(panel: Panel) -> Bools:
+    """Which markers lie on the longest rising chain of them, found by patience sorting."""
+    order = np.lexsort((-panel.y.pixels, panel.x.pixels))
+    x, y = panel.x.pixels[order], -panel.y.pixels[order]
+    ends: list[float] = []
+    lengths, chain = [], []
+    for height in y.tolist():
+        lengths.append(length := bisect_right(ends, height))
+        ends[length : length + 1] = [height]
+    for marker in reversed(range(len(y))):
+        if lengths[marker] == len(ends) - len(chain) - 1:
+            chain.append(marker)
+    return near_curve(panel, x[chain[::-1]], y[chain[::-1]])
+
+
+def near_curve(panel: Panel, curve_x: Floats, curve_y: Floats) -> Bools:
+    """Which markers lie within about their radius of a rising curve, measured across the diagonal."""
     x, y = panel.x.pixels, -panel.y.pixels
-    along, across = np.sort(x) + np.sort(y), np.sort(y) - np.sort(x)
-    distances = np.abs(y - x - np.interp(x + y, along, across)) / np.sqrt(2)
-    return float(np.mean(distances < max(0.4 * panel.marker_px, 1.2)))
+    distances = np.abs(y - x - np.interp(x + y, curve_x + curve_y, curve_y - curve_x)) / np.sqrt(2)
+    return distances < max(0.4 * panel.marker_px, 1.2)
+
+
+def thins_out(axis: Axis) -> bool:
+    """Whether the markers stand further apart at both ends than in the middle."""
+    steps = np.diff(np.sort(axis.pixels))
+    return bool(min(steps[:3].max(), steps[-3:].max()) > 1.4 * np.median(steps) + 1)
 
 
 def has_normal_spacing(axis: Axis) -> bool:
@@ -103,8 +134,7 @@ def has_normal_spacing(axis: Axis) -> bool:
         misses += (distances > 0.004 * reach + 0.5).sum(axis=1)
         crowds += np.searchsorted(inwards, reach * OUTER_GAPS[:, -1] - 1)
     # Markers at even steps are near enough to the quantiles of a small sample.
-    thins_out = places[1] - places[0] > 1.3 * np.median(np.diff(places))
-    return bool(thins_out and ((misses <= 1) & (crowds <= 2 * OUTERMOST + 1)).any())
+    return bool(thins_out(axis) and ((misses <= 1) & (crowds <= 2 * OUTERMOST + 1)).any())
 
 
 def predicted_axis(panel: Panel) -> Axis | None:

@@ -39,6 +39,11 @@ class Markers:
         return (self.mass > 0.8) & (self.doubt < 0.3)
 
     @property
+    def are_invented(self) -> bool:
+        """Whether they are specks of doubt along lines or letters. Real markers stand clear, or else pile up."""
+        return bool(len(self.mass) < 100 and self.is_clear.mean() < 0.1 and np.median(self.mass) < 1.02)
+
+    @property
     def is_stray(self) -> Bools:
         """Standing alone, and less convincing than the others that do: most likely a letter or part of a line.
 

@@ -12,7 +12,7 @@ from plotsignal.readers.images.boxes import Region, areas, bounds, grown, readin
 from plotsignal.readers.images.ink import squeezed_ink
 
 #: The side of the overview, and of a cell of the network's maps, in the overview's pixels.
-SIDE, CELL = 320, 8
+SIDE, CELL = 256, 8
 #: A distance to an edge is given as log(cells + NEAREST), which keeps it finite at the edge.
 NEAREST = 0.5
 #: `other` is any chart that is not one of markers. `stripes` are the residuals of a response with few values.

@@ -1,13 +1,14 @@
 """One panel of markers, with all that was read of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Bools, Floats
 from plotsignal.readers.images.axes import Axes, Scale
 from plotsignal.readers.images.titles import meanings
+from plotsignal.stats.scaling import standardised
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,4 +80,8 @@ class Panel:
 
     @cached_property
     def correlation(self) -> float:
-        return float(np.corrcoef(self.x.values, self.y.values)[0, 1])
+        return float(standardised(self.x.values) @ standardised(self.y.values)) / len(self.doubt)
+
+    def take(self, markers: Bools) -> "Panel":
+        x, y = (replace(axis, pixels=axis.pixels[markers]) for axis in (self.x, self.y))
+        return replace(self, x=x, y=y, doubt=self.doubt[markers])

@@ -113,9 +113,12 @@ def prediction_errors(panel: Panel) -> Plot:
 
 
 def quantile_plot(panel: Panel) -> Plot:
+    # What lies off the curve was read from text or from a band. A falling curve has no such chain.
+    is_detrended, is_on_curve = kinds.is_detrended(panel), kinds.on_the_curve(panel)
+    panel = panel if is_detrended or is_on_curve.mean() < 0.5 else panel.take(is_on_curve)
     theoretical, sample, distribution = quantile_axes(panel)
     plot = as_drawn(panel, (theoretical, sample))
-    if kinds.is_detrended(panel):
+    if is_detrended:
         # The line that was taken out is that of standardised values. Without scales, nothing says how steep it was.
         return amended(sheared(plot, -1), distribution="normal") if sample.is_linear and theoretical.is_linear else plot
     are_chances = all(axis.is_linear and np.abs(axis.values - 0.5).max() < 0.53 for axis in (theoretical, sample))

@@ -11,7 +11,7 @@ def quantile_axes(panel: Panel) -> tuple[Axis, Axis, Theoretical]:
     """The theoretical axis, the sample's axis, and the distribution."""
     x, y = panel.x, panel.y
     theoretical, sample = (y, x) if is_theoretical(y) > is_theoretical(x) else (x, y)
-    return theoretical, sample, distribution_of(theoretical)
+    return theoretical, sample, distribution_of(theoretical, panel)
 
 
 def is_theoretical(axis: Axis) -> tuple[int, bool]:
@@ -19,20 +19,19 @@ def is_theoretical(axis: Axis) -> tuple[int, bool]:
     return ("theoretical" in axis.says) - bool(axis.says & {"sample", "actual", "residual"}), has_normal_spacing(axis)
 
 
-def distribution_of(axis: Axis) -> Theoretical:
-    """From where the markers thin out: at both ends, at the upper end, or at neither."""
+def distribution_of(axis: Axis, panel: Panel) -> Theoretical:
+    """Normal, unless the axis' values, or the spacing of enough markers, say otherwise."""
     values = np.sort(axis.values)
     if axis.is_linear and values[0] > -0.02 and 0.85 < values[-1] < 1.02:
         return "uniform"
-    if axis.is_linear and values[0] < -1 and abs(values[0] + values[-1]) < 0.25 * values[-1]:
+    if (axis.is_linear and values[0] < -1) or has_normal_spacing(axis):
         return "normal"
-    # The gaps of the outermost markers, against those of evenly spaced ones.
+    # The steps between the outermost markers, against those of evenly spaced ones.
     count = max(min(len(values) // 8, 5), 1)
     low, high = (
-        np.array([values[count] - values[0], values[-1] - values[-1 - count]]) / np.ptp(values) * len(values) / count
+        np.ptp(end) / count * len(values) / np.ptp(values) for end in (values[: count + 1], values[-count - 1 :])
     )
-    if high < 1.5 and low < 1.5:
-        return "uniform"
-    if low > 0.9 or high < 1.5:
-        return "normal"
-    return "half_normal" if np.median(values) - values[0] > 0.175 * np.ptp(values) else "exponential"
+    if low < 0.9 and high > 1.5:
+        return "half_normal" if np.median(values) - values[0] > 0.175 * np.ptp(values) else "exponential"
+    is_called_normal = any("norm" in title.lower() for title in (panel.title, axis.title))
+    return "uniform" if max(low, high) < 1.5 and not (is_called_normal or axis.is_linear) else "normal"

@@ -18,7 +18,7 @@ WORDS = {
     "qq": "qq pp probability normality probplot qqplot worm",
     "theoretical": "theoretical theoretische teoricos theoriques expected qnorm norm normal rankit rankits inverse "
     "percent uniform gaussian",
-    "quantile": "quantile quantiles cuantiles quantis",
+    "quantile": "quantile quantiles probabilities prob cuantiles quantis",
     "deviation": "deviation deviations dev detrended",
     "sample": "sample ordered empirical",
     "leverage": "leverage leverages hat hatvalues",
@@ -30,6 +30,8 @@ WORDS = {
     "glm": "deviance glm glmer binomial poisson logit logistic",
     "uniform": "dharma pit",
     "partial": "partial component",
+    # These would otherwise pass for misread words of the others.
+    "": "resident residents residence filter fitter lifted actually samples predictor predictors beverage",
     "order": "index order number observation",
 }
 MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.split()}

@@ -1,27 +1,39 @@
-"""The legends and text boxes that lie over a panel, from a closer look at it."""
+"""A closer look at one panel: whether its markers are joined by lines, and where legends lie over it."""
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from plotsignal.arrays import Floats, Singles
 from plotsignal.networks.store import Model
 from plotsignal.readers.images.boxes import grown, whole_pixels
 from plotsignal.readers.images.ink import squeezed_ink
+from plotsignal.readers.images.overview import Sighting
 
 #: The layout network sees the panel, with this share of it more on each side, squeezed into a square of this side.
 MARGIN, SIDE = 0.12, 256
+#: A smaller panel shows no more from close by.
+LEAST_SIDE_PX = 110
+#: In log odds of being another kind of chart: from where a panel is taken for one, and up to where it needs no look.
+OTHER_FROM, SURELY_MARKERS = 0.5, -4.5
+#: How much of the layout network's doubt is added to the overview's.
+DOUBT_WEIGHT = 0.6
 
 
-def find_covers(image: Image.Image, panel: Floats, model: Model) -> Floats:
-    """Their boxes, a little generously."""
-    region = whole_pixels(grown(panel, MARGIN * (panel[2:] - panel[:2])), image)
-    masks, _ = model.run(ink=squeezed_ink(image.crop(region), SIDE)[None])
+def look_closer(image: Image.Image, sighting: Sighting, has_text: bool, model: Model) -> tuple[bool, Floats]:
+    """Whether the panel holds a plot of markers, and the boxes of the legends over it, a little generously."""
+    box, log_odds = sighting.box, logit(sighting.looks["other"])
+    is_plain = log_odds < SURELY_MARKERS and not (sighting.is_covered or has_text)
+    if is_plain or log_odds > OTHER_FROM or min(box[2:] - box[:2]) < LEAST_SIDE_PX:
+        return log_odds <= OTHER_FROM, np.empty((0, 4))
+    region = whole_pixels(grown(box, MARGIN * (box[2:] - box[:2])), image)
+    masks, ((belief, _),) = model.run(ink=squeezed_ink(image.crop(region), SIDE)[None])
     covered = expit(masks[0, 2])
-    return (
-        grown(patches(covered), 0.2) * np.tile(np.subtract(region[2:], region[:2]) / len(covered), 2) + region[:2] * 2
-    )
+    cell_px = np.tile(np.subtract(region[2:], region[:2]) / len(covered), 2)
+    return log_odds + DOUBT_WEIGHT * max(-belief, 0) <= OTHER_FROM, grown(patches(covered), 0.2) * cell_px + region[
+        :2
+    ] * 2
 
 
 def span(profile: Singles) -> tuple[float, float]:
