@@ -7,6 +7,8 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -189,27 +191,29 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def evidently_check(batch: pd.DataFrame, reference: pd.DataFrame) -> object:
+    """Its tests of the mean absolute error and of the mean error."""
+    from evidently import DataDefinition, Dataset, Regression, Report
+    from evidently.metrics import MAE, MeanError
+
+    definition = DataDefinition(regression=[Regression(target="y_true", prediction="y_pred")])
+    tables = (Dataset.from_pandas(table, data_definition=definition) for table in (batch, reference))
+    return Report([MAE(), MeanError()], include_tests=True).run(*tables)
+
+
 def time_checks(names: Sequence[str], draws: int) -> None:
-    """Evidently's two tests took 189 ms on 2,000 rows against 20,000, where the yardstick took 1.6 to 3.1 ms."""
-    table, rng = log("flights"), stream("speed")
-    points = rng.random((1000, 2))
-    print("\n| Rows | Dates | ms | Delaunay yardsticks |\n" + "|---" * 4 + "|")
+    """CPU time on pandas frames, beside the Delaunay yardstick and, in an environment that has it, Evidently."""
+    table, points = log("flights")[["time", "y_true", "y_pred"]], stream("speed").random((1000, 2))
+    print("\n| Rows | Dates | ms | Delaunay's ms | Evidently's ms |\n" + "|---" * 5 + "|")
     for scale in (1, 10):
         rows = table.iloc[: scale * (BATCH + REFERENCE)]
         mixed = rows.sample(frac=1, random_state=0).assign(time=rows.time.to_numpy())
-        for dates, ordered, more in (
-            ("real", rows, ["time"]),
-            ("that tell nothing", mixed, ["time"]),
-            ("none", mixed, []),
-        ):
-            batch, reference = (
-                columns(ordered[scale * REFERENCE :], *more),
-                columns(ordered[: scale * REFERENCE], *more),
-            )
-            works = (lambda: plotsignal.classify(batch, reference=reference), lambda: Delaunay(points))  # noqa: B023
-            ours, yardstick = np.median([[cpu_seconds(work) for work in works] for _ in range(draws)], axis=0)
-            sizes = f"{scale * BATCH:,} against {scale * REFERENCE:,}"
-            print(f"| {sizes} | {dates} | {1000 * ours:.1f} | {ours / yardstick:.2f} |")
+        for dates, ordered in {"real": rows, "that tell nothing": mixed, "none": mixed.drop(columns="time")}.items():
+            batch, reference = ordered[scale * REFERENCE :], ordered[: scale * REFERENCE]
+            works = [partial(plotsignal.classify, batch, reference=reference), partial(Delaunay, points)]
+            works += [partial(evidently_check, batch, reference)] if find_spec("evidently") else []
+            times = (1000 * np.median([cpu_seconds(work) for _ in range(draws)]) for work in works)
+            print(f"| {len(batch):,} against {len(reference):,} | {dates} |", *(f"{ms:.1f} |" for ms in times))
 
 
 PARTS = {

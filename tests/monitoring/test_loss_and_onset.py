@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from plotsignal.monitoring.onset import find_onset
 from tests.monitoring.logs import days, log, split, take, with_some
 
 
@@ -88,3 +89,13 @@ def test_residuals_over_time_have_the_same_verdict_and_show_the_onset(check, rng
     answer = check(batch, reference, x="time")
     assert (answer.p_value, answer.onset) == (check(batch, reference).p_value, check(batch, reference).onset)
     assert "since 2024-03-28" in answer.picture(format="svg").decode()
+
+
+def test_the_interval_allows_for_days_that_jump(rng):
+    times, held = np.arange(1120) / 40, []
+    for _ in range(200):
+        onset = find_onset(
+            times, np.repeat(0.25 * rng.standard_t(3, 28), 40) + rng.standard_normal(1120) + (times >= 14)
+        )
+        held.append(onset.earliest < 14 <= onset.latest)
+    assert np.mean(held) >= 0.95

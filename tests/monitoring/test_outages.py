@@ -52,6 +52,31 @@ def test_one_error_counts_by_how_far_it_is_beyond_the_reference(check, rng):
         assert check(batch, reference).pattern == pattern
 
 
+def test_a_small_stretch_counts_if_it_is_far_off_and_only_then(check, alarms, rng):
+    def off(batch, rows, by):
+        return batch | {"y_true": batch["y_true"] + by * batch["y_pred"] / 8 * rows}
+
+    pairs = [(log(rng, 20_000), log(rng, 20_000)) for _ in range(8)]
+    tops = ((off(batch, batch["y_pred"] > 49.7, 1.0), reference) for batch, reference in pairs)
+    assert alarms(tops, min_effect=0.5) >= 0.5
+    batch, reference = log(rng, 100_000), log(rng, 100_000)
+    assert not check(off(batch, abs(batch["y_pred"] - 30) < 1, 0.25), reference).signal
+
+
+def test_errors_beyond_the_range_may_be_a_little_off(check, rng):
+    batch = log(rng, 4000)
+    is_beyond = batch["y_pred"] > 48
+    moved = {"y_true": batch["y_true"] + 6 * is_beyond, "y_pred": batch["y_pred"] + 2 * is_beyond}
+    assert not check(moved, reference := log(rng, 40_000)).signal
+    assert check(moved | {"y_true": moved["y_true"] + 8 * is_beyond}, reference).pattern == "out_of_range"
+
+
+def test_bounded_errors_do_not_make_one_a_little_past_them_gross(check, rng):
+    batch, reference = ({"fitted": rng.random(n), "residuals": rng.uniform(-1, 1, n)} for n in (300, 3000))
+    batch["residuals"][0] = 2
+    assert not check(batch, reference).signal
+
+
 def test_a_wild_value_in_the_reference_hides_nothing(check, rng):
     batch, reference = split(days(rng, 91))
     reference["y_true"][100] = -1e9
@@ -122,7 +147,7 @@ def late_labels(rng):
 
 
 def as_often_missing(rng):
-    return tuple(with_some(log(rng, 4000), "y_pred", share, np.nan) for share in (0.12, 0.1))
+    return tuple(with_some(log(rng, 4000), "y_pred", share, np.nan) for share in (0.135, 0.1))
 
 
 @pytest.mark.parametrize(

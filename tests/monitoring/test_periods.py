@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from plotsignal import InputError
+from plotsignal.monitoring.periods import Periods
 from tests.monitoring.logs import START, codes, days, log, split, take, with_some, without
 
 
@@ -145,3 +146,24 @@ def test_a_batch_may_be_far_larger_than_its_reference(alarms, rng):
 
     for table in (counts, curved):
         assert alarms((table(5000), table(500)) for _ in range(30)) <= 0.2
+
+
+def test_seasons_that_move_the_predictions_too_are_allowed_for(alarms, rng):
+    def seasonal():
+        table, season = days(rng, 112, 5, wander=0), np.repeat(np.cumsum(rng.standard_normal(112)), 5)
+        predicted = season + np.tile([-20, -10, 0, 10, 20], 112)
+        table["time"] = table["time"].astype("datetime64[D]")
+        return split(table | {"y_true": predicted + 0.3 * season + rng.standard_normal(560), "y_pred": predicted}, 28)
+
+    assert alarms(seasonal() for _ in range(60)) <= 0.2
+
+
+def test_periods_with_long_tails_keep_the_false_alarm_rate(rng):
+    periods = Periods("time", np.arange(12), np.zeros(0, int), np.arange(13.0), np.ones(1), 1.0)
+    draws = rng.standard_t(3, (4000, 13))
+    assert np.mean([periods.neg_log_p(means[12:], means[:12]) > -np.log(0.015) for means in draws]) < 0.024
+
+
+def test_a_batch_that_nearly_fills_a_week_is_held_against_weeks(check, rng):
+    batch, reference = split(days(rng, 91))
+    assert check(take(batch, slice(10, 190)), reference).result().null.compared.by_time.count == 12

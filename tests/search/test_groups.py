@@ -74,7 +74,7 @@ def flagged(answer):
 
 
 def test_a_segment_that_dies_or_vanishes_is_signal():
-    now, before = log(1, 900), log(2, 3000)
+    now, before = log(1, 900), log(2, 3000).sort_values("region")
     for batch, pattern in (
         (now[now.region != "south"], "missing"),
         (now.assign(y_pred=now.y_pred.mask(now.region == "south")), "missing"),
@@ -87,6 +87,8 @@ def test_a_segment_may_be_absent_if_its_share_or_the_reference_s_days_explain_it
     now, before = log(1, 300), log(2, 3000)
     rare = pd.concat([before, log(3, 15, {"west": 0})])
     assert len(classify_batch(now, reference=rare, group_by="region").results) == 3
+    # Eight rows are to be expected, and a new mix may halve a share.
+    assert not flagged(classify_batch(now, reference=pd.concat([before, log(3, 80, {"west": 0})]), group_by="region"))
     # One region trades on two days of three.
     dated = before.assign(date=pd.Timestamp("2024-01-01") + pd.to_timedelta(before.day, "D"))
     dated, now = dated[(dated.region != "south") | (dated.day % 3 > 0)], now[now.region != "south"]

@@ -14,6 +14,7 @@ from plotsignal.monitoring.periods import (
     order_periods,
     run_means,
     share_their_times,
+    time_order,
     time_periods,
     unit_periods,
 )
@@ -21,7 +22,7 @@ from plotsignal.plot import Judge, Plot, Response
 from plotsignal.stats.order import is_sorted, serial_evidence
 
 #: -log p from which the reference's rows count as dependent. With dates it is expected, and needs little evidence.
-WITH_DATES, WITHOUT_DATES = -math.log(0.2), -math.log(0.002)
+WITH_DATES, WITHOUT_DATES = -math.log(0.1), -math.log(0.001)
 
 
 class Pair(NamedTuple):
@@ -156,9 +157,19 @@ class Comparison:
 
     @cached_property
     def varying_periods(self) -> tuple[Periods, ...]:
-        """The same, less any dates along which the errors show no dependence."""
-        is_steady = self.by_time and not self.shows_dependence(WITH_DATES, self.reference.time)
-        return self.periods[1:] if is_steady else self.periods
+        """The same, less any dates along which neither the errors nor the predictions show dependence.
+
+        Where the predictions follow the seasons, the errors' own seasons are hidden in their level at each prediction.
+        """
+        time = self.reference.time
+        if not self.by_time or self.shows_dependence(WITH_DATES, time):
+            return self.periods
+        assert time is not None
+        # By each time's mean: the same shops or cities at every time would make all blocks of rows look alike.
+        times, places = (values[time_order(time)] for values in (time, self.place))
+        means = run_means(places, np.flatnonzero(np.append(True, times[1:] > times[:-1])))[0]
+        follows_seasons = self.plot.is_against_fitted and serial_evidence(means) >= WITHOUT_DATES
+        return self.periods if follows_seasons else self.periods[1:]
 
     @property
     def rows_are_exchangeable(self) -> bool:
@@ -177,19 +188,17 @@ class Comparison:
 
         A run of rows of one unit counts as one row, so that only dependence beyond the units' own shows.
         """
-        order: Ints | slice = slice(len(self.reference.y))
-        if time is not None and not (time[1:] >= time[:-1]).all():
-            order = np.argsort(time)[: np.count_nonzero(np.isfinite(time))]
-            time = time[order]
-        scaled, units = self.scaled_but_for_order[order], self.reference.units
-        runs = None if units is None else np.flatnonzero(np.diff(units[order], prepend=-1))
-        for score in (baseline.damped, baseline.sizes):
-            values, at = score(scaled), time
-            if runs is not None:
-                values, at = run_means(values, runs)[0], None if time is None else time[runs]
-            if serial_evidence(values, at) - math.log(2) >= least:
-                return True
-        return False
+        order = slice(len(self.reference.y)) if time is None else time_order(time)
+        scaled, units, time = (
+            self.scaled_but_for_order[order],
+            self.reference.units,
+            None if time is None else time[order],
+        )
+        scores = (score(scaled) for score in (baseline.damped, baseline.sizes))
+        if units is not None:
+            runs = np.flatnonzero(np.diff(units[order], prepend=-1))
+            scores, time = (run_means(score, runs)[0] for score in scores), None if time is None else time[runs]
+        return any(serial_evidence(score, time) >= least for score in scores)
 
 
 def by_rank(plot: Plot) -> Plot:

@@ -8,7 +8,7 @@ import numpy as np
 
 from plotsignal.arrays import Floats, Ints
 from plotsignal.monitoring.comparison import Comparison
-from plotsignal.monitoring.periods import Periods, time_periods, unit_periods
+from plotsignal.monitoring.periods import Periods, in_order, time_periods, unit_periods
 from plotsignal.plot import Pattern
 
 #: Each score's weight in the sharing of alpha.
@@ -38,14 +38,11 @@ def score_for(compared: Comparison, pattern: Pattern) -> Floats:
 def find_drifts(compared: Comparison) -> Iterator[Drift]:
     yield from drifts_of(compared, slice(None), compared.varying_periods, WEIGHTS)
     plot, reference = compared.plot, compared.reference
-    if (
-        plot.time is None
-        or compared.by_time not in compared.varying_periods
-        or not (dated := np.count_nonzero(np.isfinite(plot.time)))
-    ):
+    if plot.time is None or compared.by_time is None or compared.by_time not in compared.varying_periods:
         return
-    rows = np.flatnonzero(plot.time >= np.sort(plot.time)[int(dated * (1 - LATEST))])
-    if 10 <= len(rows) <= dated / 2 and (by_time := time_periods(plot.time[rows], reference)):
+    times = in_order(plot.time)
+    rows = np.flatnonzero(plot.time >= times[int(len(times) * (1 - LATEST))])
+    if 10 <= len(rows) <= len(times) / 2 and (by_time := time_periods(plot.time[rows], reference)):
         by_unit = compared.by_unit and unit_periods(plot.take(rows), reference)
         yield from drifts_of(compared, rows, [by_time, by_unit] if by_unit else [by_time], LATEST_WEIGHTS)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Floats, kernel
-from plotsignal.monitoring.periods import period_starts, run_means
+from plotsignal.monitoring.periods import period_starts, run_means, time_order
 
 #: The batch is cut into at most this many spans of time, and as many of the reference's are used beside them.
 SPANS, REFERENCE_SPANS = 120, 240
@@ -16,7 +16,7 @@ SPANS, REFERENCE_SPANS = 120, 240
 CORRELATIONS = (0.0, 0.5, 0.8, 0.93, 0.98)
 VARIANCES = (0.03, 0.2, 1.0, 5.0, 25.0, 200.0)
 #: Real series jump now and then, which normal noise does not. The likelihood is raised to this power to allow for it.
-TEMPERING = 0.75
+TEMPERING = 0.65
 #: No onset is given while the chance that the change began before the batch is above this.
 BEGAN_BEFORE = 0.7
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -38,7 +38,7 @@ def iso_time(seconds: float) -> str:
 
 
 def in_time_order(times: Floats, scores: Floats) -> tuple[Floats, Floats]:
-    order = np.argsort(times)[: np.count_nonzero(np.isfinite(times))]
+    order = time_order(times)
     return times[order], scores[order]
 
 

@@ -47,6 +47,9 @@ def absence(compared: Comparison, whole: Plot) -> Outage:
     rows, all_rows = len(plot.y) + plot.dropped, len(whole.y) + whole.dropped
     neg_log_p = shortfall(rows, all_rows, int(members.sum()), len(members))
     for each in compare(whole, compared.judge, compared.response).periods:
+        if each.by == "order" and np.count_nonzero(members[1:] != members[:-1]) <= 2:
+            # The reference is sorted by segment.
+            continue
         shares = share_by_period(members, each.of_rows)
         neg_log_p = min(neg_log_p, each.exceeds(-float(angle(rows / all_rows)), -angle(shares)))
     return Outage("missing", neg_log_p, None, share=ABSENCE_SHARE)

@@ -25,9 +25,9 @@ UNIT_PERIODS = 20
 MOST_DF, MOST_DF_OF_OUTAGE = 6, 10
 #: A span that nearly fills an hour, a day or a week is taken for one.
 CALENDAR = (3600.0, 86400.0, 7 * 86400.0)
-#: Bounds on the correlation between one period and the next, which a dozen periods estimate poorly.
-#: A short reference hides most of its own wandering.
-LEAST_CORRELATION, LEAST_OF_SHORTER, MOST_CORRELATION = 0.3, 0.6, 0.9
+#: The correlation between one period and the next is taken for at most the first of these. Between shorter periods it
+#: is at least the second, since a short reference hides most of its own wandering.
+MOST_CORRELATION, LEAST_OF_SHORTER = 0.9, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +51,6 @@ class Periods:
     def are_shorter(self) -> bool:
         return len(self.batch_shares) > 1
 
-    @property
-    def least_correlation(self) -> float:
-        return 0.0 if self.by == "unit" else LEAST_OF_SHORTER if self.are_shorter else LEAST_CORRELATION
-
     def neg_log_p(self, batch: Floats, reference: Floats, rows: Bools | None = None) -> float:
         """Student's t test, two-sided, that the batch's mean score is one more draw from the periods' means.
 
@@ -65,7 +61,8 @@ class Periods:
         # With nothing to go by, a period may vary as much as a row does.
         variance, df = 2 * of_row, 2.0
         if (count := np.count_nonzero(sizes)) > 1:
-            mean, between, factor, df = contrast(sums, sizes, self.places, self.batch_shares, self.least_correlation)
+            least = LEAST_OF_SHORTER * self.are_shorter
+            mean, between, factor, df = contrast(sums, sizes, self.places, self.batch_shares, self.by != "unit", least)
             if self.by == "unit":
                 # A period is `length` independent units, and the batch's parts are single ones.
                 factor += (self.length - 1) * float(self.batch_shares @ self.batch_shares)
@@ -105,7 +102,7 @@ def totals(periods: Ints, values: Floats, count: int) -> tuple[Floats, Floats, f
 
 @kernel
 def contrast(
-    sums: Floats, sizes: Floats, places: Floats, batch_shares: Floats, least: float
+    sums: Floats, sizes: Floats, places: Floats, batch_shares: Floats, is_serial: bool, least: float
 ) -> tuple[float, float, float, float]:
     """The mean and the variance of the periods' means; the factor that gives the variance of the batch's mean less
     theirs; and the degrees of freedom.
@@ -122,7 +119,7 @@ def contrast(
     deviations = sums[kept] / sizes[kept] - mean
     between = (shares * deviations**2).sum()
     correlation = 0.0
-    if least > 0 and between > 0:
+    if is_serial and between > 0:
         # Marriott and Pope's (1954) correction of the bias, and then the correlation at a distance of one period.
         lagged = (np.sqrt(shares[1:] * shares[:-1]) * deviations[1:] * deviations[:-1]).sum() / between
         lagged = min(max(lagged + (1 + 3 * max(lagged, 0.0)) / count, least), MOST_CORRELATION)
@@ -163,13 +160,16 @@ def time_periods(times: Floats, reference: Plot) -> Periods | None:
     return cut("time", times, before, reference.time, np.zeros(0) if incomplete is None else incomplete)
 
 
+def time_order(times: Floats) -> Ints | slice:
+    """Picks the rows that have a time, from the earliest on. Logs mostly come so."""
+    if (times[1:] >= times[:-1]).all() and np.isfinite(times[[0, -1]] if len(times) else times).all():
+        return slice(len(times))
+    order = np.argsort(times)
+    return order[np.isfinite(times[order])]
+
+
 def in_order(times: Floats) -> Floats:
-    """Sorted, and without the missing ones. Logs mostly come so."""
-    return (
-        times
-        if (times[1:] >= times[:-1]).all() and np.isfinite(times[:1]).all()
-        else np.sort(times[np.isfinite(times)])
-    )
+    return times[time_order(times)]
 
 
 def order_periods(rows: int, reference: Plot) -> Periods | None:

@@ -164,7 +164,9 @@ def stray_stretch(compared: Comparison, standing: Floats) -> Outage:
     pattern: Pattern = "out_of_range" if compared.bin_sizes[best] == 0 else "nonlinear"
     share = SHARE_WITH_PERIODS if compared.periods else SHARE
     neg_log_p = against_periods(float(found[best]), compared.periods, test, share)
-    return Outage(pattern, neg_log_p, (bins[n:] >= firsts[best]) & (bins[n:] < ends[best]), share=share)
+    # A sound row may lie among those at fault.
+    is_off = np.abs(scores[n:] - before[1, best]) >= distances[best] / 4
+    return Outage(pattern, neg_log_p, (bins[n:] >= firsts[best]) & (bins[n:] < ends[best]) & is_off, share=share)
 
 
 @kernel

@@ -38,7 +38,10 @@ def as_compared(plot: Plot, options: Options) -> tuple[Plot, Judge, Response, tu
     """As `as_judged`. It is the reference that says what the response is, since the batch may be broken."""
     assert plot.reference is not None
     response, warnings = response_of(plot.reference), []
-    if response == "continuous" and options.judge in ("auto", "mean") and len(plot.y):
+    # A response and its prediction need no fit to be recognised, which costs as much as the test.
+    has_model = options.family or options.link or options.trials or plot.trials is not None or plot.bookkeeping
+    may_be_scaled = response == "continuous" and (has_model or "y_true" not in plot.columns)
+    if may_be_scaled and options.judge in ("auto", "mean") and len(plot.y):
         scaled = on_response_scale(plot, options)
         if scaled.reference and scaled.reference.y is not plot.reference.y:
             response = response_of(scaled.reference)
