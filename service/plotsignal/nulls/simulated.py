@@ -19,6 +19,7 @@ from plotsignal.nulls.base import Finding, Null
 from plotsignal.nulls.independent import Independent, headline
 from plotsignal.nulls.outliers import outlier_regions
 from plotsignal.plot import Notice, Pattern, Plot
+from plotsignal.residuals.scores import EXTRA_ZEROS
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
 from plotsignal.stats.effect import Effect
@@ -77,9 +78,9 @@ class Simulated(Null):
         assert simulations is not None
         places, squares = np.linspace(-1, 1, n), scores**2
         starts = np.unique(np.arange(STRIPS) * n // STRIPS)
-        zeros = np.append(
-            np.count_nonzero(np.abs(fitted + self.plot.y) <= 1e-6 * np.abs(fitted)), (simulations == 0).sum(axis=0)
-        )
+        is_zero = np.column_stack([np.abs(fitted + self.plot.y) <= 1e-6 * np.abs(fitted), simulations == 0])
+        # A zero says the more, the fewer of them its row has.
+        zeros = np.log1p(EXTRA_ZEROS / np.maximum(is_zero.mean(axis=1), 1e-3)) @ is_zero / EXTRA_ZEROS
 
         def unevenness(values: Floats) -> Floats:
             sums = np.add.reduceat(values - values.mean(axis=0), starts)

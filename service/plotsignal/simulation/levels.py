@@ -86,10 +86,8 @@ def fit_stripes(response: Floats, fitted: Floats, binary: bool, step: float = 1.
         responses = np.sort(np.append(response, levels[[0, -1]]))
         responses = np.sort(np.append(responses, np.setdiff1d(levels[starts], responses)))
         bounds = np.append(responses.searchsorted(levels[starts]), len(responses))
-        levels, seen = (
-            np.add.reduceat(responses, bounds[:-1]) / np.diff(bounds).astype(np.float64),
-            np.diff(bounds) + 0.1,
-        )
+        sizes = np.diff(bounds).astype(np.float64)
+        levels, seen = (np.add.reduceat(responses, bounds[:-1]) / sizes).astype(np.float64), sizes + 0.1
     else:
         seen = np.bincount(levels.searchsorted(response), minlength=len(levels)) + 0.1
 
