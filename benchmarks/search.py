@@ -199,6 +199,7 @@ def inputs(draws: int, names: Sequence[str]) -> Iterator[Row]:
 def healthy(draws: int, names: Sequence[str], search: str = "slices") -> Iterator[Row]:
     yield f"Any signal of `{search}=all`", "Shuffled rows", "Interleaved weeks", "Trailing weeks"
     everything: list[list[bool]] = [[], [], []]
+    options: dict[str, Any] = {search: "all"}
 
     def row(name: str, found: Sequence[Sequence[bool]]) -> Row:
         return name, *(f"{np.mean(each):.1%} of {len(each)}" if each else "" for each in found)
@@ -212,7 +213,7 @@ def healthy(draws: int, names: Sequence[str], search: str = "slices") -> Iterato
         ]
         found = [
             [
-                plotsignal.classify_batch(batch, reference=reference, **{search: "all"}).summary.signal > 0
+                plotsignal.classify_batch(batch, reference=reference, **options).summary.signal > 0
                 for batch, reference in design
             ]
             for design in designs

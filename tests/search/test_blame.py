@@ -35,7 +35,9 @@ def test_the_broken_input_is_first_and_the_only_signal(pattern):
 
 
 def test_the_picture_marks_the_rows_that_broke():
-    result = against(log(2, 2000, 0))[0].result()
+    table = log(2, 2000, 0)
+    table.loc[1:150:10, "distance"] += 0.5
+    result = against(table)[0].result()
     assert result.headline == "'distance' is 0 in 10% of the rows, and their errors differ"
     (region,) = result.regions()
     assert region.points.tolist() == list(range(0, 2000, 10))
@@ -50,6 +52,17 @@ def test_an_input_that_broke_and_did_no_harm_is_no_signal():
     results = against(log(4, 2000, 0, "wind"))
     assert not any(result.signal for result in results)
     assert (results[0].id, results[0].warnings[0].code) == ("wind", "unusual_values")
+    assert {result.input.n for result in results[1:]} == {1800}
+
+
+def test_values_that_some_week_of_the_reference_has_are_usual():
+    table = log(7, 9100).assign(time=pd.date_range("2024-01-01", periods=9100, freq="864s"))
+    table = table.assign(day=table.time.dt.day, y_true=table.y_true + table.index // 700 % 3)
+    table.loc[9090:, "wind"] = 99
+    results = against(table[8400:], table[:8400])
+    assert [note.detail[:6] for result in results for note in result.warnings if note.code == "unusual_values"] == [
+        "'wind'"
+    ]
 
 
 def test_harmless_drift_does_not_take_the_blame():

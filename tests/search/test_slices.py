@@ -60,6 +60,7 @@ def test_a_strong_fault_has_exact_bounds_and_leaves_no_sliver():
     rows = table.km.between(733, 1191) & (table.wind > 3.37)
     (result,) = search(shifted(table, rows, 60)).results
     km, wind = result.slice
+    assert result.pattern == "bias"
     assert (km.column, wind.column) == ("km", "wind")
     assert (table.km.between(km.min, km.max) & table.wind.between(wind.min, wind.max) == rows).all()
 
@@ -170,6 +171,40 @@ def test_slices_may_vary_as_they_do_between_the_weeks_of_the_reference():
     undated = before.drop(columns="time").sample(frac=1, random_state=0)
     assert sum(bool(flagged(batch.drop(columns="time"), undated)) for batch in batches) >= 9
     assert flagged(shifted(batches[0], batches[0].origin == "SWF", 15), before) == ["origin = SWF"]
+
+
+def test_a_storm_is_no_alarm_where_most_weeks_have_one_somewhere():
+    rng = np.random.default_rng(6)
+    table = weeks(rng, 0, 18, 0)
+    week = (table.time - table.time.min().floor("D")).dt.days // 7
+    table = shifted(table, (table.hour == week + 3).to_numpy(), 25)
+    assert sum(bool(flagged(table[week == k], table[week < 12])) for k in range(12, 18)) <= 1
+
+
+def test_a_constant_shift_is_named_whole_where_the_errors_vary_tenfold():
+    def table(seed, n):
+        part, rng = log(seed, n), np.random.default_rng(seed)
+        is_small = (part.carrier == "UA") & (part.hour < 12)
+        y_pred = part.y_pred + 300 * ~is_small
+        y_true = y_pred + rng.normal(size=n) * np.where(is_small, 0.4, 4)
+        return part.assign(y_pred=y_pred, y_true=y_true, plane=np.where(is_small, "small", "large"))
+
+    now = table(1, 4000)
+    now = shifted(now, (now.carrier == "UA") & (now.origin == "EWR"), 5)
+    assert flagged(now, table(0, 8000))[0] == "carrier = UA and origin = EWR"
+
+
+def test_an_input_is_told_from_its_near_twin():
+    def table(seed, n):
+        part = log(seed, n)
+        return part.assign(gust=part.wind + np.random.default_rng(seed).normal(0, 0.03, n))
+
+    before, named = table(0, 6000), []
+    for seed in range(1, 9):
+        now = table(seed, 3000)
+        rows = now.wind.between(1.5 + seed / 13, 2.7 + seed / 17) & (now.carrier == "AA")
+        named.append({each.column for each in search(shifted(now, rows, 40), before).results[0].slice})
+    assert named == [{"carrier", "wind"}] * 8
 
 
 def test_rows_that_err_together_are_no_slice():

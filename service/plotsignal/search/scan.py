@@ -24,6 +24,8 @@ MIN_ROWS = 10
 NEW_BELOW, NEW_FROM = 0.05, 15
 #: Any other slice needs so many rows in the reference.
 MIN_KNOWN = 5
+#: A shift moves |z| too. It is taken for one if z has moved at least this share as far.
+SHIFT = 0.8
 #: Between periods, a contrast moves by at least this standard deviation, however steady a few periods make it look.
 #: A new slice has no past to be held against, and its contrast is taken to be zero give or take as much.
 DRIFT_SD = 0.1
@@ -70,6 +72,11 @@ def summed_area(sums: Floats) -> Floats:
 
 
 @kernel
+def variance_of(count: float, total: float, squares: float) -> float:
+    return (squares - total**2 / count) / (count - 1) if count > 1 else 0.0
+
+
+@kernel
 def predicted_contrast(count: float, weight: float, first: float, second: float) -> tuple[float, float]:
     """The contrast that `count` periods predict for another, and that prediction's variance.
 
@@ -97,6 +104,7 @@ def best_slices(
     sums: Floats,
     totals: Floats,
     variances: Floats,
+    drifts: bool,
     a: tuple[Ints, Floats],
     b: tuple[Ints, Floats],
     targets: int,
@@ -106,7 +114,8 @@ def best_slices(
 
     `a` and `b` hold the ranges of bins to try, as rows of (first, past the last), and the cost of each. A score is
     z²/2 less both costs, and the slice is given as (range of a, range of b, LEVEL or SIZE). A period of the reference
-    is held against the others. `variances` are those of a usual row, or 0 for what is not judged.
+    is held against the others. `variances` are those of a usual row, or 0 for what is not judged. `drifts` says whether
+    whole periods are known to differ.
 
     A `cautious` score is for testing: it also minds the slice's own variance, which guards against skewed and
     heavy-tailed errors. Otherwise it is a log-likelihood ratio, which is better at telling which slice fits best.
@@ -121,7 +130,7 @@ def best_slices(
             a0, a1, b0, b1 = ranges_a[i, 0], ranges_a[i, 1], ranges_b[j, 0], ranges_b[j, 1]
             for k in range(periods * 4):
                 cell[k] = area[a1, b1, k] - area[a0, b1, k] - area[a1, b0, k] + area[a0, b0, k]
-            cost = costs_a[i] + costs_b[j]
+            cost, level_gap = costs_a[i] + costs_b[j], 0.0
             for moment in (LEVEL, SIZE):
                 usual = variances[moment]
                 if usual <= 0:
@@ -130,15 +139,15 @@ def best_slices(
                 for t in range(1, periods):
                     seen, past = seen + inside[t, ROWS], past + inside[t, moment]
                     past_square += inside[t, SQUARE]
-                variance = max(usual, (past_square - past**2 / seen) / (seen - 1)) if seen > 1 else usual
-                drift = DRIFT_SD**2 * usual if periods > 2 else 0.0
+                pooled = max(usual, variance_of(seen, past, past_square))
+                drift = DRIFT_SD**2 * usual if drifts else 0.0
 
                 count = weight = first = second = 0.0
                 for t in range(periods):
                     n, n_all = inside[t, ROWS], totals[t, ROWS]
                     product = n * (n_all - n)
                     contrasts[t] = d = (inside[t, moment] * n_all - totals[t, moment] * n) / max(product, 1.0)
-                    weights[t] = w = product / (variance * n_all + drift * product) if t and product else 0.0
+                    weights[t] = w = product / (pooled * n_all + drift * product) if t and product else 0.0
                     count, weight, first, second = count + (w > 0), weight + w, first + w * d, second + w * d * d
 
                 for t in range(targets):
@@ -156,11 +165,16 @@ def best_slices(
                         expected, doubt = predicted_contrast(count - own, weight - w, first - w * d, second - w * d * d)
                     doubt += drift
                     gap, share = (d - expected) ** 2, 1 / n + 1 / (n_all - n)
+                    if not cautious and moment == SIZE and level_gap >= SHIFT**2 * gap:
+                        continue
+                    level_gap = gap
                     if periods > 2:
                         # In a period whose errors are all larger, so are the differences between its slices.
-                        rest = (totals[t, moment] - inside[t, moment]) / (n_all - n)
-                        gap /= max(((totals[t, SQUARE] - inside[t, SQUARE]) / (n_all - n) - rest**2) / usual, 1.0)
-                    z2 = gap / ((usual if is_new else variance) * share + doubt)
+                        rest, rest_square = totals[t, moment] - inside[t, moment], totals[t, SQUARE] - inside[t, SQUARE]
+                        gap /= max(variance_of(n_all - n, rest, rest_square) / usual, 1.0)
+                    before = variance_of(known, past - own * inside[t, moment], past_square - own * inside[t, SQUARE])
+                    variance = usual if is_new else max(usual, before)
+                    z2 = gap / (variance * share + doubt)
                     if z2 / 2 - cost <= scores[t]:
                         continue
                     # Where the rest has moved and the slice has not, the slice is the fault's mirror image.
@@ -170,7 +184,7 @@ def best_slices(
                     if not t and is_mirror:
                         continue
                     if cautious:
-                        spread = (inside[t, SQUARE] - n * mean**2) / (n - 1)
+                        spread = variance_of(n, inside[t, moment], inside[t, SQUARE])
                         # A few rows of the reference may have met none of the large errors that the batch's have.
                         doubt *= max(spread / variance, 1.0) if periods == 2 and not is_new else 1.0
                         z2 = min(z2, studentised(gap, spread * share, doubt, n))

@@ -13,7 +13,7 @@ from plotsignal.monitoring.periods import MOST_DF
 from plotsignal.nulls.base import Finding
 from plotsignal.plot import Pattern
 from plotsignal.search.bins import Grid
-from plotsignal.search.scan import LEVEL, MIN_ROWS, ROWS, SIZE, SQUARE, Codes, best_slices, tally
+from plotsignal.search.scan import LEVEL, MIN_ROWS, ROWS, SHIFT, SIZE, SQUARE, Codes, best_slices, tally
 from plotsignal.stats.effect import Effect
 
 #: The period of rows that are left out.
@@ -70,6 +70,8 @@ class Scorer:
     units: Ints | None = None
     #: Where some rows are known to vary more than the average does, their variance.
     least_variance: float = 1e-6
+    #: Whether the reference's periods differ as wholes. Their slices may differ in any case.
+    drifts: bool = False
 
     @cached_property
     def one_bin(self) -> Codes:
@@ -113,6 +115,7 @@ class Scorer:
             tally(a.codes[rows], other, self.periods[rows], self.z[rows], shape),
             self.totals,
             self.variances * inflation,
+            self.drifts,
             (a.ranges, a.costs + cost),
             ALL_ROWS if b is None else (b.ranges, b.costs),
             self.period_count if each_period and self.period_count > 2 else 1,
@@ -125,8 +128,9 @@ class Scorer:
         grid = Grid(inside.astype(np.uint8), 2, np.array([[1, 2]]), np.zeros(1))
         best = self.best(grid, inflation=self.inflation(inside[: self.batch_rows]))
         alone = -math.log(2) - float(log_ndtr(-math.sqrt(2 * max(best.scores[0], 0.0))))
-        others, ours = self.changes(grid.codes, 2, best.moment)[1]
-        return Tested(alone, max(alone - cost - math.log(1 + self.judges_size), 0.0), best.moment, bool(ours > others))
+        level, size = (float(np.diff(self.changes(grid.codes, 2, moment)[1])[0]) for moment in (LEVEL, SIZE))
+        moment, change = (LEVEL, level) if best.moment == LEVEL or abs(level) >= SHIFT * abs(size) else (SIZE, size)
+        return Tested(alone, max(alone - cost - math.log(1 + self.judges_size), 0.0), moment, change > 0)
 
     def values(self, moment: int) -> Floats:
         """z or |z| of the batch's rows."""

@@ -29,7 +29,7 @@ def scorers(log: Log) -> tuple[Scorer, Scorer]:
     """With each residual in standard deviations of those at the same prediction, and of all."""
     plot, judge, response, _ = log.judged
     scores, periods, ours = np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8), rows_of(plot)
-    periods[ours] = 0
+    periods[ours], drifts = 0, False
     if plot.reference is None:
         scores[:, ours] = own_scores(plot, judge, response, log.options.tau)
         judges_size, count, is_serial = judge == "distribution", 1, plot.time is not None or not is_sorted(plot)
@@ -37,7 +37,8 @@ def scorers(log: Log) -> tuple[Scorer, Scorer]:
         compared, theirs = compare(plot, judge, response), rows_of(plot.reference) + log.batch_rows
         scores[:, np.concatenate([theirs, ours])] = compared_scores(compared)
         judges_size, is_serial = judge == "distribution" and response != "binary", not compared.rows_are_exchangeable
-        periods[theirs], count = numbered(compared.periods[0]) if is_serial else (1, 2)
+        periods[theirs], count = numbered(compared.periods[0]) if compared.periods else (1, 2)
+        drifts = is_serial
         is_serial = is_serial and compared.periods[0].by != "unit"
         # In the reference, a row without a prediction is of the period of the next row that has one.
         rows = log.unpredicted()
@@ -50,7 +51,7 @@ def scorers(log: Log) -> tuple[Scorer, Scorer]:
         units[ours] = plot.units
     local, overall = np.clip(scores, -LARGEST, LARGEST).astype(np.float32)
     least_variance = 1.0 if plot.reference is None and judge == "mean" else 1e-6
-    scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units, least_variance)
+    scorer = Scorer(local, periods, count, log.batch_rows, judges_size, order, units, least_variance, drifts)
     return scorer, replace(scorer, z=overall)
 
 
@@ -88,7 +89,7 @@ def own_scores(plot: Plot, judge: Judge, response: Response, tau: float) -> tupl
     if judge == "mean":
         # Only a linear function of the error keeps its mean. A band that has met no rare event yet is not steady, so
         # the longer the tails, the more it leans on the other bands.
-        squares = errors**2 / max(np.mean(errors**2), 1e-300)
+        squares = errors**2 / max(float(np.mean(errors**2)), 1e-300)
         sums, lean = np.bincount(bands, squares), 3 * np.mean(squares**2)
         scores = np.copysign(np.sqrt(squares), errors)
         return scores / np.sqrt(np.maximum(sums / sizes, (sums + lean) / (sizes + lean)))[bands], scores
