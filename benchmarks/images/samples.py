@@ -40,7 +40,7 @@ class Sample:
 
     def f1(self, found: Floats) -> float:
         """With points paired one to one, within a marker's radius or 2 pixels."""
-        near = KDTree(self.points).sparse_cdist(KDTree(found), max(2, self.marker_px / 2), output_type="coo_matrix")
+        near = KDTree(self.points).sparse_distance_matrix(KDTree(found), max(2, self.marker_px / 2), output_type="coo_matrix")
         near.data[:] = 1
         pairs = np.count_nonzero(maximum_bipartite_matching(near.tocsr()) >= 0)
         return 2 * pairs / (len(self.points) + len(found))
