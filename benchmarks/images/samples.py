@@ -5,9 +5,11 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_bipartite_matching
 from scipy.spatial import KDTree
 
@@ -40,9 +42,10 @@ class Sample:
 
     def f1(self, found: Floats) -> float:
         """With points paired one to one, within a marker's radius or 2 pixels."""
-        near = KDTree(self.points).sparse_distance_matrix(KDTree(found), max(2, self.marker_px / 2), output_type="coo_matrix")
-        near.data[:] = 1
-        pairs = np.count_nonzero(maximum_bipartite_matching(near.tocsr()) >= 0)
+        near = KDTree(found).query_ball_point(self.points, max(2, self.marker_px / 2))
+        columns, starts = np.array([*chain(*near)], int), np.cumsum([0, *map(len, near)])
+        graph = csr_array((np.ones(len(columns)), columns, starts), (len(self.points), len(found)))
+        pairs = np.count_nonzero(maximum_bipartite_matching(graph) >= 0)
         return 2 * pairs / (len(self.points) + len(found))
 
 

@@ -191,3 +191,28 @@ def test_points_come_in_the_units_of_the_axes(figure):
     assert np.median(nearest.min(axis=1)) < 0.01
     bare = plotsignal.classify(figure(panel(x, y, xticks=[])), include="points").model_dump()["points"]
     assert bare["data_x"] is None and len(bare["data_y"]) == len(bare["x"])
+
+
+def test_a_title_alone_does_not_make_a_kind(figure):
+    x, y = np.random.default_rng(13).uniform(size=(2, 60))
+    assert plotsignal.classify(figure(panel(x, 5 + y, "Alcohol", "Residual sugar"))).input.kind == "scatter"
+    assert plotsignal.classify(figure(panel(x, 80 * x, "Dose", "Percent"))).input.kind == "scatter"
+
+
+def test_text_over_a_qq_curve_is_no_part_of_it(figure):
+    sample = np.sort(np.random.default_rng(14).normal(size=100))
+
+    def paint(axes):
+        panel(scores(100), sample, "Theoretical Quantiles", "Sample Quantiles")(axes)
+        axes.scatter(np.linspace(-2, -1, 8), np.full(8, 2.2), s=20)
+
+    assert not plotsignal.classify(figure(paint)).signal
+
+
+def test_solid_rows_of_a_binary_outcome_keep_the_verdict_valid(figure):
+    rng = np.random.default_rng(15)
+    x = rng.normal(size=(5, 1500))
+    nulls = [plotsignal.classify(figure(panel(row, 1.0 * (rng.random(1500) < 0.2)))) for row in x[:4]]
+    assert [answer.signal for answer in nulls] == [False] * 4
+    assert "overplotted" in [notice.code for notice in nulls[0].warnings]
+    assert plotsignal.classify(figure(panel(x[4], 1.0 * (rng.random(1500) < expit(3 * x[4]))))).signal

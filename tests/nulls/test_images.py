@@ -91,6 +91,7 @@ def test_a_tilt_that_misreading_can_give_is_taken_out(models):
 def test_bias_counts_beyond_the_error_of_the_zero(models):
     assert alarm_rate(residual_images(7, lambda x, y: y + 0.3, has_zero=True, error=0.02), models) > 0.9
     assert alarm_rate(residual_images(7, lambda x, y: y + 0.3, has_zero=True, error=0.3), models) < 0.15
+    assert alarm_rate(residual_images(7, lambda x, y: y + 0.12, 2000, 20, doubt=2, has_zero=True), models) < 0.15
 
 
 def test_a_slight_rise_with_the_predictions_is_shrinkage(models):

@@ -53,7 +53,6 @@ def quantise(folder: Path, lesson: Lesson, samples: int) -> None:
         per_channel=True,
         reduce_range=True,
         activation_type=quantization.QuantType.QUInt8,
-        extra_options={"CalibMovingAverage": True, "CalibMovingAverageConstant": 0.05},
     )
 
 
@@ -75,7 +74,7 @@ def export(network: nn.Module, folder: Path, samples: int = 100) -> None:
 
 
 def load_weights(network: nn.Module, folder: Path) -> None:
-    """From `model.onnx`, where each batch norm is folded into its convolution. The norm gets each kernel's scale back."""
+    """From `model.onnx`, where each batch norm is folded into its convolution. Each norm gets its scale back."""
     graph = onnx.load(folder / "model.onnx").graph
     arrays = {array.name: torch.tensor(onnx.numpy_helper.to_array(array)) for array in graph.initializer}
     # The graph's convolutions are in the order in which they run.

@@ -29,6 +29,8 @@ MOST_SHRINKAGE = 0.35
 DEVIANCE_BIAS = 0.15
 #: The share by which the markers of a solid chain may be miscounted.
 MISCOUNTED = 0.35
+#: The standard deviations by which miscounting may move the mean of a blot.
+BLOT_SHIFT = 0.15
 #: The Cook's distance from which a point moves the fit, and the share of alpha that is spent on it.
 INFLUENTIAL, INFLUENCE_SHARE = 0.5, 0.6
 
@@ -134,8 +136,9 @@ def levelled(plot: Plot, reading: Reading, null: Null) -> Plot:
     error, is_quantile = seen.y.std() / root_n, null.judge == "quantile"
     level, seen_level = (np.quantile(y, null.options.tau) if is_quantile else y.mean() for y in (plot.y, seen.y))
     leeway = (DEVIANCE_BIAS + MISCOUNTED) * seen.y.std() if isinstance(null, Striped) else MISREAD_T / 2 * error
-    is_centred = not reading.has_zero or abs(seen_level) < reading.error + leeway
-    y = plot.y - (level if is_centred else math.copysign(reading.error, seen_level))
+    misplaced = reading.error + BLOT_SHIFT * reading.overplotted * seen.y.std()
+    is_centred = not reading.has_zero or abs(seen_level) < misplaced + leeway
+    y = plot.y - (level if is_centred else math.copysign(misplaced, seen_level))
     # Rows of ties are not residuals from a line, and a tilt would put each row in order.
     if is_quantile or (len(np.unique(seen.y)) <= len(seen.y) / 2 and not reading.is_fitted):
         return replace(plot, y=y)

@@ -12,7 +12,7 @@ from plotsignal.networks.store import ModelStore
 from plotsignal.plot import Kind, Plot, Shows, Tile
 from plotsignal.readers.images.axes import Axes, read_axes
 from plotsignal.readers.images.boxes import areas, distances_outside, grown, whole_pixels
-from plotsignal.readers.images.close_up import OTHER_FROM, look_closer
+from plotsignal.readers.images.close_up import OTHER_FROM, SURELY_MARKERS, look_closer
 from plotsignal.readers.images.decode import decode, looks_like_image
 from plotsignal.readers.images.kinds import recognise
 from plotsignal.readers.images.markers import MOST_PIXELS, find_markers
@@ -20,6 +20,7 @@ from plotsignal.readers.images.overview import LOOKS, Sighting, find_panels
 from plotsignal.readers.images.panel import Panel
 from plotsignal.readers.images.plots import claims_normality, to_plot
 from plotsignal.readers.images.ties import restore_ties
+from plotsignal.readers.images.titles import meanings
 
 __all__ = ["looks_like_image", "only_plot", "read_panels", "read_plot", "read_sheet"]
 
@@ -78,7 +79,8 @@ def read_panel(
     """None for another kind of chart."""
     sighting, boxes = sightings[index], np.array([sighting.box for sighting in sightings])
     has_markers, covers = look_closer(image, sighting, bool(axes.notes), models["layout"])
-    if not has_markers:
+    # A solid Q-Q curve is easily taken for a line.
+    if not has_markers and not ("qq" in meanings(axes.title) and sighting.looks["other"] < 0.95):
         return None
     region = whole_pixels(grown(sighting.box, sighting.error_px + sighting.marker_px), image)
     most_pixels = MOST_PIXELS * areas(sighting.box) / areas(boxes).sum()
@@ -88,7 +90,10 @@ def read_panel(
     reach = sighting.error_px * np.where(markers.is_clear, 2, 0.5)
     is_own = (outside[index] < reach) & (outside.argmin(axis=0) == index) & ~markers.is_stray
     centres = markers.centres[is_own]
-    if len(centres) < FEWEST_MARKERS or markers.are_invented:
+    # A bundle of density curves looks much like a solid chain of markers.
+    is_density = meanings(axes.y_title) == {"density"} and markers.is_clear.sum() < 0.05 * len(centres)
+    is_invented = markers.are_invented and logit(sighting.looks["other"]) > SURELY_MARKERS
+    if len(centres) < FEWEST_MARKERS or is_invented or is_density:
         return None
     # A marker half under a legend's edge is as good as hidden.
     covers = grown(covers, markers.marker_px / 2)

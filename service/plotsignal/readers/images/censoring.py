@@ -17,10 +17,10 @@ from plotsignal.arrays import Floats, Ints
 from plotsignal.plot import Plot, Reading
 
 #: Scales doubt into the share of points that is redrawn. Chosen on the calibration images.
-CAUTION = 0.03
+CAUTION = 0.0125
 #: Of every blot, at least this share over √n is kept. Errors of counting then stay within chance, while columns or
 #: clusters that plainly lie apart still stand out.
-LEAST_KEPT = 4.0
+LEAST_KEPT = 3.5
 #: A cell that should hold this many points and shows none is bare paper, however doubtful its neighbours are.
 SURELY_EMPTY = 4
 FITTING_ROUNDS = 15

@@ -19,6 +19,9 @@ from plotsignal.stats.least_squares import slope_t
 SURE = 0.8
 #: The t statistic of the slope that lost and stray markers may give to least-squares residuals.
 MISREAD_T = 1.2
+#: What the axis of a Q-Q plot's sample may be called.
+SAMPLE = {"sample", "actual", "residual"}
+#: How many markers at each end of an axis are held against normal quantiles.
 OUTERMOST = 4
 #: For sample sizes from 8 up, how far the next few normal quantiles lie from the outermost, as shares of their range.
 OUTER_SCORES = ndtri(
@@ -41,7 +44,10 @@ def recognise(panel: Panel) -> Shows:
     if "residual" in y or ("error" in y and "predicted" in x and "size" not in y):
         # The sign of a root is easily lost.
         is_root = looks["scale_location"] > 0.5 or ("standardised" in y and not straddles_zero(panel.y))
-        return "scale_location" if is_root and not is_signed else "residual"
+        if is_root and not is_signed:
+            return "scale_location"
+        # Residual sugar is no residual.
+        return "residual" if straddles_zero(panel.y) or says & {"predicted", "uniform"} else "scatter"
     if predicted_axis(panel) is not None:
         return "actual_vs_predicted"
     if "residual" in panel.says:
@@ -61,17 +67,22 @@ def straddles_zero(axis: Axis) -> bool:
 
 
 def is_quantile_plot(panel: Panel) -> bool:
-    axes, rising = (panel.x, panel.y), share_rising(panel)
-    is_named = "qq" in panel.says or any(axis.says & {"quantile", "theoretical"} for axis in axes)
-    if rising >= 0.9 and (is_named or any(map(has_normal_spacing, axes))):
-        return True
-    # Text over the curve, or a band around it, may be read as markers.
-    is_plain = "qq" in panel.says or any({"quantile", "theoretical"} <= axis.says for axis in axes)
-    has_scores = any(axis.is_linear and has_score_range(axis.values) for axis in axes)
-    if not (is_plain or (has_scores and (panel.looks["qq"] > SURE or rising >= 0.9))):
+    axes = x, y = panel.x, panel.y
+    if "qq" in panel.says or any({"quantile", "theoretical"} <= axis.says for axis in axes):
+        # Text over the curve, or a band around it, may be read as markers.
+        return (on_the_curve(panel).mean() >= 0.55 and panel.correlation > 0.4) or is_detrended(panel)
+    if "predicted" in x.says | y.says:
         return False
-    is_curve = on_the_curve(panel).mean() >= (0.55 if is_plain else 0.85) and panel.correlation > 0.4
-    return (is_curve and (is_plain or thins_out(panel.x))) or is_detrended(panel)
+    is_named = "quantile" in x.says | y.says
+    is_named |= any("theoretical" in one.says and other.says & SAMPLE for one, other in (axes, axes[::-1]))
+    looks_like_one, is_rising = panel.looks["qq"] > SURE, share_rising(panel) >= 0.9
+    has_scores = any(axis.is_linear and has_score_range(axis.values) for axis in axes)
+    if is_rising and (is_named or any(map(has_normal_spacing, axes))):
+        return True
+    # Any two of the look, a rising curve and an axis of normal scores will do, unless that axis says otherwise.
+    if looks_like_one + is_rising + has_scores < 2 or (x.scale and not has_scores):
+        return False
+    return (on_the_curve(panel).mean() >= 0.85 and thins_out(x)) or is_detrended(panel)
 
 
 def has_score_range(values: Floats) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from plotsignal.plot import Theoretical
-from plotsignal.readers.images.kinds import has_normal_spacing
+from plotsignal.readers.images.kinds import SAMPLE, has_normal_spacing
 from plotsignal.readers.images.panel import Axis, Panel
 
 
@@ -16,7 +16,7 @@ def quantile_axes(panel: Panel) -> tuple[Axis, Axis, Theoretical]:
 
 def is_theoretical(axis: Axis) -> tuple[int, bool]:
     """Titles go first, and the markers' spacing where they leave it open."""
-    return ("theoretical" in axis.says) - bool(axis.says & {"sample", "actual", "residual"}), has_normal_spacing(axis)
+    return ("theoretical" in axis.says) - bool(axis.says & SAMPLE), has_normal_spacing(axis)
 
 
 def distribution_of(axis: Axis, panel: Panel) -> Theoretical:

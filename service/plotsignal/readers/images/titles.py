@@ -15,7 +15,7 @@ WORDS = {
     "ajustados previsto previstos",
     "actual": "actual actuals observed true truth measured ytest ytrue beobachtet observados observees",
     "response": "response observations obs target real experimental test",
-    "qq": "qq pp probability normality probplot qqplot worm",
+    "qq": "qq pp probabilityplot normality probplot qqplot worm",
     "theoretical": "theoretical theoretische teoricos theoriques expected qnorm norm normal rankit rankits inverse "
     "percent uniform gaussian",
     "quantile": "quantile quantiles probabilities prob cuantiles quantis",
@@ -29,6 +29,7 @@ WORDS = {
     "pearson": "pearson",
     "glm": "deviance glm glmer binomial poisson logit logistic",
     "uniform": "dharma pit",
+    "density": "density frequency",
     "partial": "partial component",
     # These would otherwise pass for misread words of the others.
     "": "resident residents residence filter fitter lifted actually samples predictor predictors beverage",
@@ -38,7 +39,7 @@ MEANINGS = {word: meaning for meaning, words in WORDS.items() for word in words.
 #: Shorter words must be read exactly.
 SHORTEST_GUESSED = 6
 #: Pairs of words that count as one.
-JOINED = re.compile(r"\b(q|p|y|scale|location|spread)[\W_]*(q|p|hat|location|scale|level)\b")
+JOINED = re.compile(r"\b(q|p|y|scale|location|spread|probability)[\W_]*(q|p|hat|location|scale|level|plot)\b")
 
 
 def meanings(title: str) -> frozenset[str]:
