@@ -6,7 +6,14 @@ import numpy as np
 import pytest
 
 from benchmarks import numerics
+from plotsignal.errors import InputError
+from plotsignal.nulls.base import Finding
+from plotsignal.nulls.independent import Independent
+from plotsignal.options import Options
+from plotsignal.plot import Plot
+from plotsignal.scagnostics import graphs
 from plotsignal.scagnostics.triangulation import turn
+from plotsignal.stats.effect import Effect
 
 BLOCK = 250
 
@@ -33,3 +40,24 @@ def test_every_request_gets_sound_numbers_or_a_refusal(app, first):
             error.add_note(f"python -m benchmarks.numerics --first-seed {seed} --seconds 1")
             raise
     assert statuses.count(200) > BLOCK / 3
+
+
+def test_nan_is_refused_wherever_it_would_pass_for_no_evidence(models):
+    steps = np.arange(20.0)
+    for attempt in (
+        lambda: Finding(np.nan, Effect(0, 1, 20), "other"),
+        lambda: Finding(1.0, Effect(np.nan, 1, 20), "other"),
+        lambda: Independent(Plot(steps, np.where(steps, steps, np.inf)), Options()),
+        lambda: models["forest"].run(scagnostics=np.full((1, 9), np.nan, np.float32)),
+    ):
+        with pytest.raises(InputError, match="orders of magnitude"):
+            attempt()
+
+
+def test_events_at_subnormal_probabilities_are_signal(client):
+    assert client.post("/v1/classify", json={"y_pred": [0, 1e-310] * 30, "y_true": [0, 0, 1] * 20}).json["signal"]
+
+
+def test_one_spot_has_graphs_without_edges():
+    found = graphs(Plot(np.ones(12), np.ones(12)))
+    assert (found.counts.tolist(), len(found.tree), len(found.hull)) == ([12], 0, 0)

@@ -85,6 +85,11 @@ class Null(ABC):
     #: What serial dependence does to the noise of a test.
     inflation: Inflation = Inflation()  # noqa: RUF009
 
+    def __post_init__(self) -> None:
+        """Weighting or standardising finite residuals can overflow, and the kernels make indices of the values."""
+        if not np.isfinite(self.plot.y).all():
+            raise beyond_floats()
+
     @abstractmethod
     def test(self, models: ModelStore) -> Finding: ...
 
