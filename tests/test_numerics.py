@@ -14,6 +14,7 @@ from plotsignal.plot import Plot
 from plotsignal.scagnostics import graphs
 from plotsignal.scagnostics.triangulation import turn
 from plotsignal.stats.effect import Effect
+from plotsignal.stats.profiles import STRIPS, Terms
 
 BLOCK = 250
 
@@ -54,8 +55,9 @@ def test_nan_is_refused_wherever_it_would_pass_for_no_evidence(models):
             attempt()
 
 
-def test_events_at_subnormal_probabilities_are_signal(client):
-    assert client.post("/v1/classify", json={"y_pred": [0, 1e-310] * 30, "y_true": [0, 0, 1] * 20}).json["signal"]
+def test_subnormal_variances_give_strips_in_range():
+    strips = Terms(np.ones((1, 60)), np.full((1, 60), 1e-310), exact=True, n=60).strips()
+    assert (strips[0], strips[-1]) == (0, STRIPS - 1)
 
 
 def test_one_spot_has_graphs_without_edges():

@@ -8,6 +8,7 @@ from plotsignal.answers import Diagnostics, Outlier, Test
 from plotsignal.arrays import Floats, Ints
 from plotsignal.diagnostics import classical, measures
 from plotsignal.diagnostics.advice import advise
+from plotsignal.errors import beyond_floats
 from plotsignal.nulls.base import Null
 from plotsignal.nulls.family import FromFamily
 from plotsignal.plot import Plot
@@ -22,6 +23,8 @@ MOST_OUTLIERS = 10
 def diagnose(result: Result) -> Diagnostics:
     null, alpha = result.null, result.null.options.alpha
     plot = result.given if result.given.source == "image" else null.drawn
+    if not np.isfinite(plot.y).all():
+        raise beyond_floats()
     # Least squares' own outliers, normality and constant spread say nothing of a model that assumes none of them.
     is_gaussian = null.claim.about in ("noise", "spread", "exact") and null.claim.family in (None, "gaussian")
     is_normal = is_gaussian or (null.claim.about != "mean" and null.response != "binary")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints
+from plotsignal.errors import beyond_floats
 from plotsignal.stats.scaling import restored, unit_of
 
 
@@ -27,7 +28,7 @@ def axis_of(values: Floats, order: Ints | None = None) -> Axis:
     low = float(values.min() if order is None else values[order[0]])
     high = float(values.max() if order is None else values[order[-1]])
     if not math.isfinite(low) or not math.isfinite(high):
-        raise ValueError("An axis has a value that is not finite, which the kernels would take for an index.")
+        raise beyond_floats()
     if low == high or 1e-200 < high - low < 1e200:
         return Axis(values, values, low, high - low or 1.0, 1.0)
     unit = unit_of(values)
