@@ -90,10 +90,12 @@ def read_panel(
     reach = sighting.error_px * np.where(markers.is_clear, 2, 0.5)
     is_own = (outside[index] < reach) & (outside.argmin(axis=0) == index) & ~markers.is_stray
     centres = markers.centres[is_own]
+    if len(centres) < FEWEST_MARKERS:
+        return None
     # A bundle of density curves looks much like a solid chain of markers.
     is_density = meanings(axes.y_title) == {"density"} and markers.is_clear.sum() < 0.05 * len(centres)
     is_invented = markers.are_invented and logit(sighting.looks["other"]) > SURELY_MARKERS
-    if len(centres) < FEWEST_MARKERS or is_invented or is_density:
+    if is_invented or is_density:
         return None
     # A marker half under a legend's edge is as good as hidden.
     covers = grown(covers, markers.marker_px / 2)
