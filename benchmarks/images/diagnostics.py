@@ -24,7 +24,7 @@ def kinds_found(answer: Answer | None, truth: dict[str, Any]) -> Iterator[bool]:
     """For each true panel: whether the answer has a panel there, of the right kind."""
     for box, look in zip(np.array(truth["panels"]), truth["looks"], strict=True):
         if answer is None or answer.panels is None:
-            kind = answer and answer.input.kind
+            kind: str | None = answer.input.kind if answer else None
         else:
             shared = shared_areas(box, np.array([panel.box for panel in answer.panels]))
             kind = answer.panels[shared.argmax()].kind if shared.max() > 0.6 * areas(box) else "missed"

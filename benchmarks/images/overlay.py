@@ -26,14 +26,14 @@ def overlay(file: Path) -> Image.Image:
     except plotsignal.InputError as error:
         pen.text((4, 4), error.code, "red", font_size=20)
         return ImageOps.pad(tile, TILE, color="white")
-    for panel in answer.panels or [answer]:
+    for panel in [*answer.panels] if answer.panels else (answer,):
         box = [side * scale for side in getattr(panel, "box", (4, 4, 4, 4))]
         pen.rectangle(box, outline="limegreen")
         if isinstance(panel, Answer) and panel.points:
             for x, y in zip(panel.points.x, panel.points.y, strict=True):
                 pen.circle((int(x * scale), int(y * scale)), 1, fill="red")
             label, colour = f"{panel.input.kind}, p = {panel.p_value:.2g}", "red" if panel.signal else "green"
-            pen.text(box[:2], label, colour, font_size=14, stroke_width=2, stroke_fill="white")
+            pen.text((box[0], box[1]), label, colour, font_size=14, stroke_width=2, stroke_fill="white")
     return ImageOps.pad(tile, TILE, color="white")
 
 

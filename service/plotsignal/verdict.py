@@ -97,7 +97,11 @@ def answer_fields(result: Result, models: ModelStore) -> dict[str, Any]:
 
 
 def panel_answer(tile: Tile, outcome: Result | InputError, models: ModelStore) -> JudgedPanel | SkippedPanel:
-    place = {"box": tile.box, "title": tile.title or None, "kind": tile.plot and describe(tile.plot).kind}
+    place: dict[str, Any] = {
+        "box": tile.box,
+        "title": tile.title or None,
+        "kind": tile.plot and describe(tile.plot).kind,
+    }
     if isinstance(outcome, InputError):
         return SkippedPanel(**place, error=Refusal.of(outcome))
     return JudgedPanel(**place, **answer_fields(outcome, models)).backed_by(lambda: outcome)

@@ -146,12 +146,12 @@ def view_of(rng: Generator, fit: Fit, look: str) -> View:
         if chance(rng, 0.5):
             x, y, x_title, y_title = y, x, y_title, x_title
     elif x_title == "Index":
-        x, y = np.arange(len(scaled)) * 1.0, fit.residuals
+        x, y = np.arange(len(scaled), dtype=float), fit.residuals
     else:
         x, y, look = fit.fitted, fit.residuals, "stripes" if fit.is_discrete else look
         if not fit.is_discrete and chance(rng, 0.1):
             # Quantile residuals against the ranks of the predictions.
-            x, y, extras = x.argsort().argsort() * 1.0, ndtr(standardise(y)), {"limits", "level", "fit"}
+            x, y, extras = x.argsort().argsort().astype(float), ndtr(standardise(y)), {"limits", "level", "fit"}
     if chance(rng, 0.15):
         title, x_title, y_title = (phrase(rng, 3) for _ in range(3))
     return View(look, x, y, (title, x_title, y_title), frozenset(extras))

@@ -142,11 +142,11 @@ def contours(rng: Generator, canvas: Canvas, theme: Theme, box: Box) -> None:
         bumps = [(grid - rng.uniform(-0.5, 0.5, 2)) @ rng.normal(size=(2, 2)) * 2.5 for _ in range(rng.integers(1, 4))]
         field = 0.03 * field + sum(np.exp(-(bump**2).sum(axis=-1)) for bump in bumps)
     levels = np.linspace(field.min(), field.max(), rng.integers(6, 24))[1:-1]
-    colours = colour_map(rng, levels).tolist() if chance(rng, 0.5) else [theme.palette[0]] * len(levels)
+    colours: list = colour_map(rng, levels).tolist() if chance(rng, 0.5) else [theme.palette[0]] * len(levels)
     tracer, width = contourpy.contour_generator(xs, ys, field), rng.uniform(0.7, 2) * theme.unit
     labelled, dashes = chance(rng, 0.5), pick(rng, [(), pick(rng, DASHES[1:7])], [3, 1])
     for level, colour in zip(levels, colours, strict=True):
-        for curve in tracer.lines(level):
+        for curve in map(np.asarray, tracer.lines(level)):
             canvas.line(curve, tuple(colour), width, dashes=dashes if level < 0 else ())
             if labelled:
                 x, y = pick(rng, curve)

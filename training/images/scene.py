@@ -68,7 +68,7 @@ def save_scene(file: Path, scene: Scene, labels: dict[str, Any]) -> None:
     file.with_suffix(".part").replace(file)
 
 
-def pick(rng: Generator, items: Sequence[Any], weights: Sequence[float] | None = None) -> Any:
+def pick(rng: Generator, items: Sequence[Any] | np.ndarray, weights: Sequence[float] | None = None) -> Any:
     if weights is None:
         return items[int(rng.integers(len(items)))]
     bounds = np.cumsum(weights)

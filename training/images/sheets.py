@@ -1,6 +1,7 @@
 """Figures of several panels: facets, diagnostic sheets and scatterplot matrices."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -167,7 +168,7 @@ def matrix(rng: Generator) -> Scene:
     upper = pick(rng, ["markers", None, others.words, others.contours], [11, 3, 5, 1])
     ticks, strips = (furniture.random_ticks(rng)[::2], furniture.random_ticks(rng)[::2]), chance(rng, 0.3)
     for row, column in np.ndindex(count, count):
-        content = diagonal if row == column else upper if column > row else "markers"
+        content: Any = diagonal if row == column else upper if column > row else "markers"
         if content is None:
             continue
         x, y = left + column * width, top + row * height

@@ -10,6 +10,7 @@ import seaborn
 import statsmodels.api as sm
 from matplotlib import pyplot
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from numpy.random import Generator
@@ -162,17 +163,19 @@ def with_python(studies: list[Study]) -> Iterator[Scene]:
 
 
 def located(figure: Figure, looks: dict[Axes, str]) -> Scene:
-    image = Image.fromarray(np.array(figure.canvas.buffer_rgba())).convert("RGB")
+    canvas = figure.canvas
+    assert isinstance(canvas, FigureCanvasAgg)
+    image = Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB")
     series = [(np.empty((0, 2)), 0.0)]
     for axes in looks:
         for dots in axes.collections:
             if isinstance(dots, PathCollection):
-                width = np.ptp(dots.get_paths()[0].vertices[:, 0]) * dots.get_sizes()[0] ** 0.5
+                width = np.ptp(np.asarray(dots.get_paths()[0].vertices)[:, 0]) * dots.get_sizes()[0] ** 0.5
                 series.append((axes.transData.transform(dots.get_offsets()), width + 0.5))
         lines = [line for line in axes.lines if line.get_marker() == "o"]
         series += [(axes.transData.transform(line.get_xydata()), line.get_markersize() + 1) for line in lines]
     points = np.vstack([centres for centres, _ in series]) * (1, -1) + (0, image.height)
-    boxes = [axes.bbox.extents[[0, 3, 2, 1]] * (1, -1, 1, -1) + (0, image.height) * 2 for axes in looks]
+    boxes = [np.array(axes.bbox.extents)[[0, 3, 2, 1]] * (1, -1, 1, -1) + (0, image.height) * 2 for axes in looks]
     marker_px = np.mean([size for _, size in series[1:]] or [6]) * figure.dpi / 72
     # Agg moves markers to whole pixels.
     return Scene(image, np.floor(points + 0.5) + 0.5, float(marker_px), boxes, [], list(looks.values()))

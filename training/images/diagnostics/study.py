@@ -52,9 +52,9 @@ def random_study(rng: Generator, figure: str, family: str, fault: str, sides: tu
 def response(rng: Generator, signal: Floats, family: str, fault: str) -> Floats:
     n = len(signal)
     if family == "binomial":
-        return 1.0 * rng.binomial(1, expit(rng.uniform(-1, 1) + rng.uniform(0.5, 1.5) * signal))
+        return np.asarray(rng.binomial(1, expit(rng.uniform(-1, 1) + rng.uniform(0.5, 1.5) * signal)), float)
     if family == "poisson":
-        return 1.0 * rng.poisson(np.exp(rng.uniform(-0.3, 2.5) + rng.uniform(0.2, 0.5) * signal))
+        return np.asarray(rng.poisson(np.exp(rng.uniform(-0.3, 2.5) + rng.uniform(0.2, 0.5) * signal)), float)
     errors = {
         "none": lambda: rng.normal(size=n),
         "curve": lambda: rng.normal(size=n) + pick(rng, [-1, 1]) * rng.uniform(0.6, 2) * standardise(signal**2),

@@ -111,7 +111,8 @@ def on_the_curve(panel: Panel) -> Bools:
     order = np.lexsort((-panel.y.pixels, panel.x.pixels))
     x, y = panel.x.pixels[order], -panel.y.pixels[order]
     ends: list[float] = []
-    lengths, chain = [], []
+    lengths: list[int] = []
+    chain: list[int] = []
     for height in y.tolist():
         lengths.append(length := bisect_right(ends, height))
         ends[length : length + 1] = [height]

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy.special import expit, softmax
 
-from plotsignal.arrays import Floats
+from plotsignal.arrays import Floats, Ints
 from plotsignal.networks.store import Model
 from plotsignal.readers.images.boxes import Region, areas, bounds, grown, reading_order, shared_areas, whole_pixels
 from plotsignal.readers.images.ink import squeezed_ink
@@ -64,7 +64,7 @@ def look(image: Image.Image, region: Region, model: Model) -> list[Sighting]:
     return panels
 
 
-def vote(boxes: Floats, distances: Floats, beliefs: Floats) -> list[tuple[Floats, np.ndarray]]:
+def vote(boxes: Floats, distances: Floats, beliefs: Floats) -> list[tuple[Floats, Ints]]:
     """Each panel's box and the cells that agree on it, given the box that each cell proposes.
 
     As in FCOS (Tian et al. 2019), the cell most central to its own box goes first. Each edge is then placed by the
@@ -72,7 +72,8 @@ def vote(boxes: Floats, distances: Floats, beliefs: Floats) -> list[tuple[Floats
     """
     near, far = np.minimum(distances[:, :2], distances[:, 2:]), np.maximum(distances[:, :2], distances[:, 2:])
     scores, sizes = beliefs * np.sqrt((near / far).prod(axis=1)), areas(boxes)
-    is_free, found = np.ones(len(boxes), bool), []
+    is_free = np.ones(len(boxes), bool)
+    found: list[tuple[Floats, Ints]] = []
     while (free := np.flatnonzero(is_free)).size and scores[free].max() > 0.2:
         first = free[scores[free].argmax()]
         shared = shared_areas(boxes[first], boxes[free])

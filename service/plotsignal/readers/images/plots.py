@@ -102,8 +102,8 @@ def prediction_errors(panel: Panel) -> Plot:
     # Without the two scales the line of equality is unknown, and the fitted line stands in for it.
     has_zero = None not in (predicted.scale, actual.scale) and "standardised" not in predicted.says
     has_zero = has_zero and predicted.is_linear == actual.is_linear
-    plot = sheared(plot, 1 if has_zero else np.polyfit(plot.x, plot.y, 1)[0])
     error = plot.reading.error * math.hypot(1, predicted.pixel / actual.pixel * has_zero)
+    plot = sheared(plot, 1 if has_zero else np.polyfit(plot.x, plot.y, 1)[0])
     columns = {
         "x": predicted.title or "predicted",
         "y": f"{actual.title or 'actual'} - {predicted.title or 'predicted'}",
