@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.golden.requests import image
+
 
 def saved(name):
     return [json.loads(line) for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()]
@@ -14,6 +16,11 @@ def saved(name):
 def test_a_saved_seed_gives_its_position(client, case):
     for seed, position in case["positions"]:
         assert client.post(f"/v1/lineup?seed={seed}&{case['query']}", json=case["body"]).json["position"] == position
+
+
+@pytest.mark.parametrize(("drawn", "seed", "position"), [(1, 3100500315, 16), (2, 4272171227, 11), (3, 1230234621, 20)])
+def test_the_seed_that_an_image_was_given_outlasts_the_detector(client, drawn, seed, position):
+    assert client.post(f"/v1/lineup?seed={seed}", data=image(drawn)).json["position"] == position
 
 
 @pytest.mark.parametrize("lineup", saved("lineups.jsonl"))

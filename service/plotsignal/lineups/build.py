@@ -7,7 +7,7 @@ import numpy as np
 from plotsignal import cost
 from plotsignal.errors import TooLarge, Unusable
 from plotsignal.lineups.schemas import Lineup, LineupOptions, Panel
-from plotsignal.lineups.seeds import digest_of
+from plotsignal.lineups.seeds import digest_of, is_digest
 from plotsignal.nulls.base import Null
 from plotsignal.nulls.choose import check_plot, choose_null
 from plotsignal.options import Options
@@ -51,7 +51,7 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
         plot = replace(plot := in_order(plot), x=expected_sample(plot.y, distribution))
     digest = digest_of(data if plot.source == "image" else plot, options)
     seed = digest if options.seed is None else options.seed
-    rng = np.random.default_rng([seed, digest])
+    rng = np.random.default_rng([seed, seed if plot.source == "image" and is_digest(seed) else digest])
     position = int(rng.integers(options.size)) + 1
     # No simulation is spent on the data's place.
     spared = method == "simulations" and not options.rorschach

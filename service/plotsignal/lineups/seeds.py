@@ -32,6 +32,14 @@ def digest_of(plot: Plot, options: Options) -> int:
     return zlib.crc32(y[rows].tobytes(), zlib.crc32(x[rows].tobytes()))
 
 
+def is_digest(seed: int) -> bool:
+    """Whether this looks like a default seed, which is the data's own hash, and not like one that a person chose.
+
+    An image's points move whenever the detector is retrained, so there such a seed must stand in for the hash.
+    """
+    return 2**25 <= seed < 2**32
+
+
 def as_small_counts(plot: Plot) -> Plot:
     """Response less mean, for the residuals of a logistic fit or a log-linear fit of counts with a median up to 20."""
     if plot.fitted is None or plot.source == "image" or "y_true" in plot.columns or not len(plot.y):
