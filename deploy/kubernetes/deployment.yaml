@@ -30,7 +30,7 @@ spec:
             matchLabels: {app.kubernetes.io/name: plotsignal}
       containers:
         - name: plotsignal
-          image: plotsignal:1.0.0
+          image: plotsignal:1.1.0
           ports:
             - {name: http, containerPort: 8000}
           env:

@@ -14,7 +14,7 @@ from plotsignal.web.routing import Content, Operation
 
 INFO = {
     "title": "plotsignal",
-    "version": "1.0.0",
+    "version": "1.1.0",
     "description": "Says whether a scatter or residual plot shows structure.",
     "license": {"name": "MIT", "identifier": "MIT"},
 }
