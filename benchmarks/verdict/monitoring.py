@@ -73,7 +73,7 @@ def unit_batches(log: Log, rng: Generator, count: int, units: int, reference_uni
         yield plot_of(log, np.flatnonzero(order < units), np.flatnonzero(in_reference))
 
 
-def watch_models(models: ModelStore, count: int) -> None:
+def watch_models(models: ModelStore, count: int, faults: int) -> None:
     print("| Model | Healthy | Mix of predictions moved | Mix of one input moved | Power | Kolmogorov-Smirnov |")
     print("|---" * 6 + "|")
     powers = []
@@ -81,7 +81,7 @@ def watch_models(models: ModelStore, count: int) -> None:
         rng, found = stream("monitoring", log.name), []
         rates = [alarms(batches(log, rng, count, moved), models) for moved in (None, log.predicted, log.feature)]
         for fault in FAULTS.values():
-            plots = [broken(plot, fault, rng) for plot in batches(log, rng, count // 10)]
+            plots = [broken(plot, fault, rng) for plot in batches(log, rng, faults)]
             theirs = [stats.ks_2samp(p.y, p.reference.y, method="asymp").pvalue <= 0.05 for p in plots if p.reference]
             found.append((alarms(plots, models), np.mean(theirs)))
         powers.append(found)
@@ -108,10 +108,12 @@ def without_units(plot: Plot) -> Plot:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--batches", type=int, default=1000)
-    count, models = parser.parse_args().batches, ModelStore()
-    watch_models(models, count)
-    watch_units(models, count)
+    parser.add_argument("--batches", type=int, default=80, help="for each healthy case")
+    parser.add_argument("--faults", type=int, default=100, help="batches for each fault")
+    parser.add_argument("--units", type=int, default=150, help="batches for each case with units")
+    arguments, models = parser.parse_args(), ModelStore()
+    watch_models(models, arguments.batches, arguments.faults)
+    watch_units(models, arguments.units)
 
 
 if __name__ == "__main__":

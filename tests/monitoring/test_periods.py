@@ -148,14 +148,17 @@ def test_a_batch_may_be_far_larger_than_its_reference(alarms, rng):
         assert alarms((table(5000), table(500)) for _ in range(30)) <= 0.2
 
 
-def test_seasons_that_move_the_predictions_too_are_allowed_for(alarms, rng):
-    def seasonal():
-        table, season = days(rng, 112, 5, wander=0), np.repeat(np.cumsum(rng.standard_normal(112)), 5)
-        predicted = season + np.tile([-20, -10, 0, 10, 20], 112)
-        table["time"] = table["time"].astype("datetime64[D]")
-        return split(table | {"y_true": predicted + 0.3 * season + rng.standard_normal(560), "y_pred": predicted}, 28)
+def test_rows_are_not_taken_for_independent_where_the_predictions_have_seasons(check, rng):
+    def periods_used(season):
+        """Five cities a day, whose errors show nothing."""
+        dates = days(rng, 91, 5)["time"].astype("datetime64[D]")
+        predicted = np.repeat(season * np.sin(np.arange(91) / 58), 5) + np.tile([-20, -10, 0, 10, 20], 91)
+        predicted += rng.standard_normal(455)
+        table = {"y_true": predicted + rng.standard_normal(455), "y_pred": predicted, "time": dates}
+        return len(check(*split(table)).result().null.compared.varying_periods)
 
-    assert alarms(seasonal() for _ in range(60)) <= 0.2
+    assert np.mean([periods_used(0) for _ in range(20)]) < 0.5
+    assert min(periods_used(3) for _ in range(20)) == 1
 
 
 def test_periods_with_long_tails_keep_the_false_alarm_rate(rng):
