@@ -12,7 +12,7 @@ from pathlib import Path
 #: The exit statuses after which standard output holds the reason for a refusal.
 DAMAGED, TOO_LARGE = 3, 4
 MOST_PAGES = 16
-CPU_SECONDS, MEMORY_BYTES = 10, 2**30
+CPU_SECONDS, MEMORY_BYTES = 5, 2**30
 #: Pixels for each point, or unit of an SVG; and the range that a page's longer side is then kept in.
 ZOOM, SHORTEST_PX, LONGEST_PX = 1.6, 800, 2000
 #: The most pixels of all pages together, and the fewest at which a page is still worth reading.

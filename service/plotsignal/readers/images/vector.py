@@ -12,7 +12,7 @@ from plotsignal.readers.images import rasterise
 from plotsignal.readers.images.rasterise import CPU_SECONDS, DAMAGED, MEMORY_BYTES, MOST_PIXELS, TOO_LARGE
 
 #: On a busy machine the clock runs faster than the process' own time.
-WALL_SECONDS = 3 * CPU_SECONDS
+WALL_SECONDS = 6 * CPU_SECONDS
 
 
 def to_raster(data: bytes, name: str, max_pixels: int) -> bytes:
