@@ -31,14 +31,14 @@ def inks(lesson: Lesson) -> Iterator[Singles]:
 
 
 class Samples(quantization.CalibrationDataReader):
-    def __init__(self, lesson: Lesson, count: int) -> None:
-        self.inks = islice(inks(lesson), count)
+    def __init__(self, inputs: Iterator[dict[str, Singles]]) -> None:
+        self.inputs = inputs
 
     def get_next(self) -> dict[str, Singles] | None:
-        return next(({"ink": ink} for ink in self.inks), None)
+        return next(self.inputs, None)
 
 
-def quantise(folder: Path, lesson: Lesson, samples: int) -> None:
+def quantise(folder: Path, inputs: Iterator[dict[str, Singles]]) -> None:
     """Static quantisation. Weights keep to 7 bits, which processors without VNNI multiply without overflow."""
     # A weighted mean over a whole panel sums far more than it does over the crops that set the ranges.
     exact = ("/head", "/attention", "/style")
@@ -46,7 +46,7 @@ def quantise(folder: Path, lesson: Lesson, samples: int) -> None:
     quantization.quantize_static(
         folder / "model.onnx",
         folder / QUANTISED,
-        Samples(lesson, samples),
+        Samples(inputs),
         quantization.QuantFormat.QOperator,
         op_types_to_quantize=["Conv", "Relu", "Add", "Resize"],
         nodes_to_exclude=[node.name for node in nodes if node.name.startswith(exact) or is_exact_sum(node, nodes)],
@@ -68,7 +68,7 @@ def export(network: nn.Module, folder: Path, samples: int = 100) -> None:
     examples = {"ink": np.ascontiguousarray(ink[..., :64, :64] if is_detector else ink)}
     export_network(network, folder, examples, lesson.outputs, (0, 2, 3) if is_detector else (0,))
     if folder.name in QUANTISED_MODELS:
-        quantise(folder, lesson, samples)
+        quantise(folder, ({"ink": ink} for ink in islice(inks(lesson), samples)))
     table = folder / "calibration.npz"
     seal(folder, VERSION, calibration=dict(np.load(table)) if table.exists() else None)
 

@@ -135,7 +135,9 @@ def is_certain(fit: Fit, ticks: list[Tick], length_px: float, scale: Scale, tole
     objections = sum(objection(tick, scale, tolerance) for tick in others)
     # A blur can take every label's minus or decimal point, which leaves them in agreement.
     sureness = fmean(tick.sureness for tick in agreeing if tick.label != "0")
-    return objections <= 0.35 * (len(agreeing) - 2) + 0.2 and sureness > (SURE if scale.is_reversed else 0.6)
+    # It can also hide the small multiplier that labels under about ten may have.
+    least = SURE if scale.is_reversed else 0.8 if max(map(abs, fit.agreeing.values())) < 13 else 0.6
+    return objections <= 0.35 * (len(agreeing) - 2) + 0.2 and sureness > least
 
 
 def objection(tick: Tick, scale: Scale, tolerance: float) -> float:

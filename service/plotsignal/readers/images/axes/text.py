@@ -108,7 +108,20 @@ def look(ink: Ink, shrinking: float, finder: Model) -> tuple[Floats, Bools]:
     lengths, capitals = sizes(boxes, ~is_upright), sizes(boxes, is_upright)
     is_text = (lines[:, 5] > 0) & (capitals > 2) & (lengths > 0) & (lengths < LONGEST_LINE * capitals)
     kept = np.flatnonzero(is_text)[np.argsort(-lines[is_text, 5])[:MOST_LINES]]
-    return boxes[kept] * shrinking, is_upright[kept]
+    return mended(boxes[kept] * shrinking, is_upright[kept])
+
+
+def mended(boxes: Floats, is_upright: Bools) -> tuple[Floats, Bools]:
+    """A line that was found in two overlapping pieces, as one."""
+    overlaps = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(boxes[:, None, :2], boxes[:, :2])
+    is_piece = (overlaps.min(axis=2) > 0.6 * sizes(boxes, is_upright)) & (is_upright[:, None] == is_upright)
+    is_kept = np.ones(len(boxes), bool)
+    for first, second in np.argwhere(np.triu(is_piece, 1))[::-1]:
+        along = int(is_upright[first])
+        boxes[first, along] = boxes[[first, second], along].min()
+        boxes[first, along + 2] = boxes[[first, second], along + 2].max()
+        is_kept[second] = False
+    return boxes[is_kept], is_upright[is_kept]
 
 
 def read_lines(ink: Ink, boxes: Floats, is_upright: Bools, reader: Model) -> list[tuple[str, float]]:

@@ -1,0 +1,1 @@
+"""How well the axes of plot images are read."""
