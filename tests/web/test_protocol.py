@@ -1,5 +1,6 @@
 """The Open Inference Protocol, with NVIDIA's client at its default settings."""
 
+import base64
 import json
 import zlib
 from contextlib import closing
@@ -9,6 +10,7 @@ import pytest
 import tritonclient.http as triton
 from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 
+from benchmarks.bodies import as_png
 from plotsignal.answers import Answer
 from plotsignal.startup import curve, picture
 
@@ -119,6 +121,13 @@ def test_an_image(caller, client, name):
     image = picture(PLOT)
     result = caller.infer("plotsignal", inputs({name: np.array([image], dtype=object)}))
     assert result.as_numpy("p_value")[0] == client.post("/v1/classify", data=image).json["p_value"]
+
+
+def test_an_images_points_in_the_units_of_its_axes(client):
+    image = base64.b64encode(as_png(np.array([PLOT.x, PLOT.y]))).decode()
+    tensor = {"name": "image", "shape": [1], "datatype": "BYTES", "data": [image]}
+    (output,) = client.post(INFER, json={"inputs": [tensor], "outputs": [{"name": "points.data_x"}]}).json["outputs"]
+    assert (min(output["data"]), max(output["data"])) == pytest.approx((PLOT.x.min(), PLOT.x.max()), abs=0.05)
 
 
 def test_errors_reach_the_client(caller):

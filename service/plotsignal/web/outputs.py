@@ -67,7 +67,15 @@ OUTPUTS = {name: output_for(field.annotation) for name, field in Answer.model_fi
     "features": Output("FP64", [-1], numbers),
     "forest": Output("FP64", [-1], numbers),
     "points": Output("FP64", [-1, 2], lambda points: np.column_stack([points.x, points.y]).ravel().tolist()),
+    "points.data_x": Output("FP64", [-1], list),
+    "points.data_y": Output("FP64", [-1], list),
 }
+
+
+def value_of(answer: Answer, name: str) -> Any:
+    field, _, inner = name.partition(".")
+    value = getattr(answer, field)
+    return getattr(value, inner) if inner and value else value
 
 
 def check_outputs(request: InferenceRequest) -> list[str]:
@@ -82,12 +90,12 @@ def respond(request: InferenceRequest, answer: Answer) -> Response:
     """The outputs that were asked for, or else all that the answer has. One that it lacks is empty."""
     by_default = (request.parameters or {}).get("binary_data_output", False)
     binary = {out.name: (out.parameters or {}).get("binary_data", by_default) for out in request.outputs or ()} or {
-        name: by_default for name in OUTPUTS if name == "features" or getattr(answer, name) is not None
+        name: by_default for name in OUTPUTS if name == "features" or value_of(answer, name) is not None
     }
     tensors, blobs = [], []
     for name, is_binary in binary.items():
         datatype, shape, flatten = OUTPUTS[name]
-        data = [] if (value := getattr(answer, name)) is None else flatten(value)
+        data = [] if (value := value_of(answer, name)) is None else flatten(value)
         shape = [len(data) // 2, 2] if len(shape) == 2 else [len(data)]
         if is_binary:
             blobs.append(to_bytes(data, datatype))

@@ -119,7 +119,7 @@ def infer(name: str, version: str | None = None) -> Response:
     parameters = {key: value for key, value in (inference.parameters or {}).items() if not RESERVED.fullmatch(key)}
     options = read_options(Options, query, parameters)
     # Asking for the output `shape` is asking for `include=shape`.
-    if extras := [output for output in check_outputs(inference) if output in get_args(Extra)]:
+    if extras := sorted({output.partition(".")[0] for output in check_outputs(inference)} & set(get_args(Extra))):
         options = options.model_copy(update={"include": (*options.include, *extras)})
     answer = context().classify(document, options)
     note_answers([answer])
