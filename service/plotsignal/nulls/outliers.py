@@ -15,8 +15,8 @@ from plotsignal.stats.p_values import CERTAIN, sidak
 from plotsignal.stats.regions import Region
 from plotsignal.stats.scaling import is_constant, rescaled
 
-#: The share of alpha at which outliers are signal. The test reaches that rate only for tails like t(2)'s, where the
-#: others are conservative, and has none for light ones. So the others give up half as much.
+#: The share of alpha at which outliers are signal. Only tails as long as t(2)'s ever reach it by chance, so the other
+#: tests give up half as much.
 OUTLIER_SHARE = 0.1
 #: A far point is as plain among a million rows as among this many, so its effect is measured over no more.
 EFFECT_ROWS = 200

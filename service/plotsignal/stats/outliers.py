@@ -15,7 +15,7 @@ from plotsignal.arrays import Floats, Ints, kernel
 #: The gaps that a gap is held against.
 NEIGHBOURS, FEWEST_VALUES = 20, 9
 #: Gaps narrow towards the end of any tail short of a Pareto's, a normal's as about 0.6/log(n/j). This much of that is
-#: taken off the neighbours, which leaves t(2) and lognormal errors within the test's rate.
+#: taken off the neighbours, and costs t(2) errors about 1% of false alarms in 100 rows.
 NARROWING = 0.13
 #: The share of the test's false alarms that goes to a single outlier. The j-th gap has 1/(j(j - 1)) of the rest.
 SINGLE_SHARE = 0.7
