@@ -49,7 +49,7 @@ def try_image(root: str, config: dict[str, Any]) -> None:
         with serve(command, port=port) as server:
             seconds, master = time.perf_counter() - began, process_1(server.process)
             workers = Path(f"/proc/{master}/task/{master}/children").read_text().split()
-            cpu = sum(cpu_seconds(int(pid)) for pid in (master, *workers))
+            cpu = sum(cpu_seconds(int(pid)) for pid in (str(master), *workers))
             print(f"Start {start + 1}: ready in {seconds:.1f} s, of which {cpu:.1f} s on the CPU.")
             subprocess.run(in_container(root, config, config["Healthcheck"]["Test"][1:], port), check=True)
             bodies = dict.fromkeys(["/v1/classify", "/v1/plot", "/v1/report"], example)

@@ -35,7 +35,7 @@ COLUMNS: dict[str, Callable[[Generator, int], Any]] = {
     "normal": lambda rng, n: rng.normal(size=n),
     "Cauchy": lambda rng, n: rng.standard_cauchy(n),
     "random walk": lambda rng, n: rng.normal(size=n).cumsum(),
-    "shares": lambda rng, n: rng.beta(*rng.choice([0.02, 1, 5], 2), n),
+    "shares": lambda rng, n: rng.beta(rng.choice([0.02, 1, 5]), rng.choice([0.02, 1, 5]), n),
     "counts": lambda rng, n: rng.poisson(rng.choice([0.1, 3, 1e6]), n),
     "binary": lambda rng, n: rng.random(n) < rng.choice([0.05, 0.5]),
     "amounts with zeros": lambda rng, n: rng.lognormal(0, 2, n) * (rng.random(n) < 0.5),
@@ -178,7 +178,7 @@ def make_request(seed: int) -> tuple["Operation", str, dict[str, Any]]:
     return operation, "&".join(query), body
 
 
-def fields(value: Any) -> Iterator[tuple[str, Any]]:
+def fields(value: Any) -> Iterator[tuple[object, Any]]:
     for name, inner in (
         value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     ):

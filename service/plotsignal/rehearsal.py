@@ -83,7 +83,7 @@ def rehearse(settings: Settings) -> None:
         api.classify(columns, **options)
     api.classify_batch(broken, reference=log, slices="all")
     for labelled in (
-        Plot(1.0 * days, y, "residual", x_type="group", labels=tuple(map(str, range(20)))),
+        Plot(days.astype(np.float64), y, "residual", x_type="group", labels=tuple(map(str, range(20)))),
         Plot(x, y, "residual", fitted=x, units=days),
     ):
         classify(labelled, Options(), api.settings, models)

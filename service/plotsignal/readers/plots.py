@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 
@@ -92,7 +93,11 @@ def read_columns(table: Table, roles: Roles) -> dict[str, Column]:
             f"Column {quoted(roles['y_pred'])} holds class labels or arrays, and not one number a row. Send the "
             "probabilities of one class (predict_proba(X)[:, 1]), with y_true as 1 for that class and 0 for the rest.",
         )
-    readers: dict[str, Callable[[str], Column]] = {"x": table.axis, "unit": table.labels, "time": partial(read_time, table)}
+    readers: dict[str, Callable[[str], Column]] = {
+        "x": table.axis,
+        "unit": table.labels,
+        "time": partial(read_time, table),
+    }
     columns = {role: readers.get(role, table.numbers)(name) for role, name in roles.items() if role != "dates"}
     for role in {"weights", "trials"} & roles.keys():
         columns[role] = replace(columns[role], values=counted(role, roles[role], columns[role].values))
@@ -151,7 +156,7 @@ def build_plot(columns: Columns, kind: Kind | None) -> Plot:
         # Points that are declared to be a residual plot are residuals against fitted values.
         fitted = x
     fitted = fitted if kind == "residual" else None
-    model = model_fields(values) | {"simulations": None if fitted is None else simulations}
+    model: dict[str, Any] = model_fields(values) | {"simulations": None if fitted is None else simulations}
     return Plot(
         x,
         y,

@@ -85,7 +85,9 @@ def directions(fit: Fit, count: int, shrunk: bool = False) -> Floats:
 
 
 def mean_score(fit: Fit, direction: Floats) -> Score:
-    return Score.of(direction @ fit.errors, direction**2 @ fit.variances, cubed(direction) @ (fit.variances * fit.skews))
+    return Score.of(
+        direction @ fit.errors, direction**2 @ fit.variances, cubed(direction) @ (fit.variances * fit.skews)
+    )
 
 
 def dispersion_score(fit: Fit, parameters: float) -> Score:

@@ -89,7 +89,7 @@ def fit_stripes(response: Floats, fitted: Floats, binary: bool, step: float = 1.
         sizes = np.diff(bounds).astype(np.float64)
         levels, seen = (np.add.reduceat(responses, bounds[:-1]) / sizes).astype(np.float64), sizes + 0.1
     else:
-        seen = np.bincount(levels.searchsorted(response), minlength=len(levels)) + 0.1
+        seen = np.bincount(levels.searchsorted(response), minlength=len(levels)).astype(np.float64) + 0.1
 
     means = fitted.clip(levels[0], levels[-1])
     anchors = np.unique(np.append(np.quantile(means, np.linspace(0, 1, ANCHORS)), levels[[0, -1]]))
