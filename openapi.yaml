@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: plotsignal
-  version: 1.0.0
+  version: 1.1.0
   description: Says whether a scatter or residual plot shows structure.
   license:
     name: MIT
@@ -692,7 +692,8 @@ paths:
         explode: false
       - name: group_by
         in: query
-        description: One plot for each label of this column.
+        description: One plot for each label of this column, or of several that are separated by commas. A numeric column
+          with many values is cut into intervals.
         schema:
           type: string
       - name: pairs
@@ -704,6 +705,12 @@ paths:
       - name: against
         in: query
         description: The residuals against each other column.
+        schema:
+          const: all
+          type: string
+      - name: slices
+        in: query
+        description: The slices of one or two columns in which the errors differ.
         schema:
           const: all
           type: string
@@ -1091,6 +1098,298 @@ paths:
           $ref: '#/components/responses/422'
         '503':
           $ref: '#/components/responses/503'
+  /v1/report:
+    post:
+      operationId: report
+      tags:
+      - plots
+      summary: Explain a verdict in one self-contained HTML page.
+      description: It takes the bodies and options of `/v1/classify` and of its batches. The header `X-Verdict` repeats the
+        verdict.
+      parameters:
+      - name: x
+        in: query
+        description: The column along x. Without `y`, the residuals are put against it.
+        schema:
+          type: string
+      - name: y
+        in: query
+        description: The column along y.
+        schema:
+          type: string
+      - name: fitted
+        in: query
+        description: The column of fitted values.
+        schema:
+          type: string
+      - name: residuals
+        in: query
+        description: The column of residuals.
+        schema:
+          type: string
+      - name: y_true
+        in: query
+        description: The column of observed responses.
+        schema:
+          type: string
+      - name: y_pred
+        in: query
+        description: The column of predictions.
+        schema:
+          type: string
+      - name: unit
+        in: query
+        description: A column, such as customer or day, whose rows are not independent.
+        schema:
+          type: string
+      - name: weights
+        in: query
+        description: A column of precisions or exposures. R's is found by its name.
+        schema:
+          type: string
+      - name: trials
+        in: query
+        description: A binomial response's number of trials, or their column.
+        schema:
+          anyOf:
+          - maximum: 1000000000
+            minimum: 1
+            type: integer
+          - type: string
+      - name: family
+        in: query
+        description: The distribution that the model claims, if not recognised.
+        schema:
+          enum:
+          - gaussian
+          - binomial
+          - poisson
+          - negative_binomial
+          - gamma
+          - tweedie
+          - quasipoisson
+          - quasibinomial
+          type: string
+      - name: link
+        in: query
+        description: The scale of `fitted`, if not recognised.
+        schema:
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - inverse
+          type: string
+      - name: sheet
+        in: query
+        description: The sheet of a workbook, if not the first with a table.
+        schema:
+          type: string
+      - name: time
+        in: query
+        description: The column that says when each row happened. For residuals it is the table's one column of dates.
+        schema:
+          type: string
+      - name: decimal
+        in: query
+        description: The decimal mark, where the table itself leaves it open.
+        schema:
+          enum:
+          - point
+          - comma
+          type: string
+      - name: kind
+        in: query
+        description: What null means. It follows the columns, and is `scatter` for images.
+        schema:
+          enum:
+          - scatter
+          - residual
+          - qq
+          type: string
+      - name: alpha
+        in: query
+        description: The verdict's false-alarm rate. The default is `0.05`.
+        schema:
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: min_effect
+        in: query
+        description: Clearly weaker structure is not signal. The default is `0.1`.
+        schema:
+          exclusiveMaximum: 1
+          minimum: 0
+          type: number
+      - name: judge
+        in: query
+        description: Which property of the residuals is judged. The default is `auto`.
+        schema:
+          enum:
+          - auto
+          - distribution
+          - mean
+          - quantile
+          type: string
+      - name: tau
+        in: query
+        description: The quantile that `judge=quantile` looks at. The default is `0.5`.
+        schema:
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          type: number
+      - name: monitor
+        in: query
+        description: A label for this check's metrics.
+        schema:
+          maxLength: 100
+          minLength: 1
+          type: string
+      - name: include
+        in: query
+        description: Extra fields of the answer, separated by commas.
+        schema:
+          items:
+            enum:
+            - shape
+            - forest
+            - points
+            - diagnostics
+            type: string
+          type: array
+        explode: false
+      - name: group_by
+        in: query
+        description: One plot for each label of this column, or of several that are separated by commas. A numeric column
+          with many values is cut into intervals.
+        schema:
+          type: string
+      - name: pairs
+        in: query
+        description: One plot for each pair of numeric columns.
+        schema:
+          const: all
+          type: string
+      - name: against
+        in: query
+        description: The residuals against each other column.
+        schema:
+          const: all
+          type: string
+      - name: slices
+        in: query
+        description: The slices of one or two columns in which the errors differ.
+        schema:
+          const: all
+          type: string
+      - name: title
+        in: query
+        description: What the report is about, for its heading.
+        schema:
+          maxLength: 200
+          type: string
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchJson'
+          text/csv:
+            schema:
+              type: string
+              examples:
+              - 'x,y
+
+                -10,100
+
+                -9,81
+
+                -8,64
+
+                -7,49
+
+                -6,36
+
+                -5,25
+
+                -4,16
+
+                -3,9
+
+                -2,4
+
+                -1,1
+
+                0,0
+
+                1,1
+
+                2,4
+
+                3,9
+
+                4,16
+
+                5,25
+
+                6,36
+
+                7,49
+
+                8,64
+
+                9,81
+
+                10,100
+
+                '
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                reference:
+                  type: string
+                  format: binary
+          image/png:
+            schema:
+              type: string
+              format: binary
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: Any table or image, gzipped or not. The bytes tell the format.
+      security:
+      - {}
+      - token: []
+      responses:
+        '200':
+          description: The answer.
+          content:
+            text/html:
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/400'
+        '401':
+          $ref: '#/components/responses/401'
+        '408':
+          $ref: '#/components/responses/408'
+        '413':
+          $ref: '#/components/responses/413'
+        '415':
+          $ref: '#/components/responses/415'
+        '422':
+          $ref: '#/components/responses/422'
+        '503':
+          $ref: '#/components/responses/503'
   /v1/lineup:
     post:
       operationId: lineup
@@ -1098,7 +1397,7 @@ paths:
       - lineups
       summary: Hide a plot among null plots.
       description: A picture does not give the position away. To learn it, send the same request with `format=json` and the
-        seed from the header `X-Lineup-Seed`.
+        seed from the header `X-Lineup-Seed`. Panels of your own, as /v1/lineup/evaluate takes them, are drawn as they are.
       parameters:
       - name: x
         in: query
@@ -1270,6 +1569,7 @@ paths:
           - parametric
           - bootstrap
           - distribution
+          - simulations
           type: string
       - name: distribution
         in: query
@@ -1302,6 +1602,17 @@ paths:
         description: A column that colours the points, and that the nulls permute.
         schema:
           type: string
+      - name: panel
+        in: query
+        description: The column that tells panels of your own apart.
+        schema:
+          type: string
+      - name: position
+        in: query
+        description: 'With panels of your own: the data''s, from 1.'
+        schema:
+          minimum: 1
+          type: integer
       - name: design
         in: query
         description: How a picture draws each panel.
@@ -1626,6 +1937,7 @@ paths:
           - parametric
           - bootstrap
           - distribution
+          - simulations
           type: string
       requestBody:
         required: true
@@ -2331,16 +2643,28 @@ components:
           description: 'With `include=forest`: the opinion of a random forest on the features.'
         points:
           anyOf:
+          - $ref: '#/components/schemas/ImagePoints'
           - $ref: '#/components/schemas/Points'
           - type: 'null'
           default: null
-          description: 'With `include=points`: the points judged. An image''s are in its pixels, y down.'
+          description: 'With `include=points`: the points judged.'
         diagnostics:
           anyOf:
           - $ref: '#/components/schemas/Diagnostics'
           - type: 'null'
           default: null
           description: 'With `include=diagnostics`: classical tests, outliers and advice.'
+        panels:
+          anyOf:
+          - items:
+              anyOf:
+              - $ref: '#/components/schemas/JudgedPanel'
+              - $ref: '#/components/schemas/SkippedPanel'
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For an image of several panels: each one, in reading order. The other fields are then those of the
+            panel with the strongest evidence, with `p_value` adjusted for the number judged.'
       required:
       - verdict
       - signal
@@ -2518,6 +2842,45 @@ components:
       - power
       - interval
       type: object
+    Condition:
+      description: 'What a slice''s rows have in one column: `equals`, `min` and `max`, or `missing`.'
+      properties:
+        column:
+          type: string
+        equals:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          default: null
+          description: A label or a number.
+        min:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          default: null
+          description: The least value among the rows. Dates are in ISO 8601.
+        max:
+          anyOf:
+          - type: string
+          - type: integer
+          - type: number
+          - type: 'null'
+          default: null
+          description: The greatest value among the rows.
+        missing:
+          anyOf:
+          - const: true
+            type: boolean
+          - type: 'null'
+          default: null
+          description: The rows have no value.
+      required:
+      - column
+      type: object
     Count:
       description: The viewers of one lineup in one design.
       properties:
@@ -2631,6 +2994,18 @@ components:
           - $ref: '#/components/schemas/Test'
           - type: 'null'
           description: Where values of x repeat.
+        dispersion:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+          default: null
+          description: 'For counts of a known family: Pearson''s mean square, with a score test.'
+        zeros:
+          anyOf:
+          - $ref: '#/components/schemas/Test'
+          - type: 'null'
+          default: null
+          description: 'For counts of a known family: the zeros over those expected, with a score test.'
         outliers:
           description: The ten worst, at most.
           items:
@@ -2770,6 +3145,37 @@ components:
           default: ok
           type: string
       type: object
+    ImagePoints:
+      description: '`x` and `y` are the image''s pixels, with y down.'
+      properties:
+        x:
+          items:
+            type: number
+          type: array
+        y:
+          items:
+            type: number
+          type: array
+        data_x:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          description: In the units of the x axis. Null if it cannot be read for sure.
+        data_y:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          description: In the units of the y axis. Null if it cannot be read for sure.
+      required:
+      - x
+      - y
+      - data_x
+      - data_y
+      type: object
     InferenceRequest:
       examples:
       - inputs:
@@ -2867,10 +3273,14 @@ components:
           - image
           type: string
         kind:
+          description: The last three are recognised in images alone.
           enum:
           - scatter
           - residual
           - qq
+          - scale_location
+          - leverage
+          - actual_vs_predicted
           type: string
         judge:
           anyOf:
@@ -2881,6 +3291,34 @@ components:
             type: string
           - type: 'null'
           description: What the residuals were judged by; null where none were judged.
+        family:
+          anyOf:
+          - enum:
+            - gaussian
+            - binomial
+            - poisson
+            - negative_binomial
+            - gamma
+            - tweedie
+            - quasipoisson
+            - quasibinomial
+            type: string
+          - type: 'null'
+          default: null
+          description: The model's family, as declared or recognised.
+        link:
+          anyOf:
+          - enum:
+            - identity
+            - log
+            - logit
+            - probit
+            - cloglog
+            - inverse
+            type: string
+          - type: 'null'
+          default: null
+          description: The model's link, as declared or recognised.
         n:
           description: The rows that were judged.
           type: integer
@@ -2953,7 +3391,16 @@ components:
           - type: string
           - type: integer
           - type: number
-          description: The plot's `id`, the group's label, the column's name, or `y~x`.
+          description: The plot's `id`, the label of a group or class, a column's name, `y~x`, or a slice in words.
+        slice:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Condition'
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `slices=all`: the conditions that its rows meet. It is empty for the rows that no other result
+            holds.'
         verdict:
           enum:
           - signal
@@ -3042,18 +3489,184 @@ components:
           description: 'With `include=forest`: the opinion of a random forest on the features.'
         points:
           anyOf:
+          - $ref: '#/components/schemas/ImagePoints'
           - $ref: '#/components/schemas/Points'
           - type: 'null'
           default: null
-          description: 'With `include=points`: the points judged. An image''s are in its pixels, y down.'
+          description: 'With `include=points`: the points judged.'
         diagnostics:
           anyOf:
           - $ref: '#/components/schemas/Diagnostics'
           - type: 'null'
           default: null
           description: 'With `include=diagnostics`: classical tests, outliers and advice.'
+        panels:
+          anyOf:
+          - items:
+              anyOf:
+              - $ref: '#/components/schemas/JudgedPanel'
+              - $ref: '#/components/schemas/SkippedPanel'
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For an image of several panels: each one, in reading order. The other fields are then those of the
+            panel with the strongest evidence, with `p_value` adjusted for the number judged.'
       required:
       - id
+      - verdict
+      - signal
+      - probabilities
+      - p_value
+      - effect_size
+      - pattern
+      - features
+      - input
+      - model
+      - warnings
+      type: object
+    JudgedPanel:
+      description: One panel's answer. Its verdict rests on `p_adjusted`.
+      properties:
+        box:
+          description: Left, top, right and bottom, in the image's pixels.
+          maxItems: 4
+          minItems: 4
+          prefixItems:
+          - type: number
+          - type: number
+          - type: number
+          - type: number
+          type: array
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+        kind:
+          anyOf:
+          - enum:
+            - scatter
+            - residual
+            - qq
+            - scale_location
+            - leverage
+            - actual_vs_predicted
+            type: string
+          - type: 'null'
+          description: Null for another kind of chart.
+        verdict:
+          enum:
+          - signal
+          - 'null'
+          type: string
+        signal:
+          description: Whether the verdict is `signal`.
+          type: boolean
+        probabilities:
+          $ref: '#/components/schemas/Probabilities'
+        p_value:
+          description: How often a null plot scores as high.
+          type: number
+        p_adjusted:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          description: The p-value adjusted for the other plots of a batch. The verdict then uses it.
+        effect_size:
+          description: From 0 to 1; the size of the correlation, for a Gaussian line.
+          type: number
+        pattern:
+          enum:
+          - none
+          - linear
+          - nonlinear
+          - heteroskedastic
+          - clusters
+          - bias
+          - non_normal
+          - other
+          - outliers
+          - dispersion
+          - zeros
+          - stuck
+          - out_of_range
+          - missing
+          type: string
+        loss:
+          anyOf:
+          - $ref: '#/components/schemas/Loss'
+          - type: 'null'
+          default: null
+          description: With predictions.
+        direction:
+          anyOf:
+          - enum:
+            - worse
+            - better
+            - different
+            type: string
+          - type: 'null'
+          default: null
+          description: For a signal against a reference.
+        onset:
+          anyOf:
+          - $ref: '#/components/schemas/Onset'
+          - type: 'null'
+          default: null
+          description: For a signal against a reference that begins within the batch, with `time`.
+        features:
+          anyOf:
+          - $ref: '#/components/schemas/Features'
+          - type: 'null'
+          description: Null when the predictions are constant.
+        input:
+          $ref: '#/components/schemas/Input'
+        model:
+          $ref: '#/components/schemas/ModelUsed'
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+        shape:
+          anyOf:
+          - $ref: '#/components/schemas/Shape'
+          - type: 'null'
+          default: null
+          description: 'With `include=shape`: the likeliest of 14 shapes.'
+        forest:
+          anyOf:
+          - $ref: '#/components/schemas/Probabilities'
+          - type: 'null'
+          default: null
+          description: 'With `include=forest`: the opinion of a random forest on the features.'
+        points:
+          anyOf:
+          - $ref: '#/components/schemas/ImagePoints'
+          - $ref: '#/components/schemas/Points'
+          - type: 'null'
+          default: null
+          description: 'With `include=points`: the points judged.'
+        diagnostics:
+          anyOf:
+          - $ref: '#/components/schemas/Diagnostics'
+          - type: 'null'
+          default: null
+          description: 'With `include=diagnostics`: classical tests, outliers and advice.'
+        panels:
+          anyOf:
+          - items:
+              anyOf:
+              - $ref: '#/components/schemas/JudgedPanel'
+              - $ref: '#/components/schemas/SkippedPanel'
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For an image of several panels: each one, in reading order. The other fields are then those of the
+            panel with the strongest evidence, with `p_value` adjusted for the number judged.'
+      required:
+      - box
+      - title
+      - kind
       - verdict
       - signal
       - probabilities
@@ -3179,6 +3792,7 @@ components:
           - parametric
           - bootstrap
           - distribution
+          - simulations
           type: string
         kind:
           enum:
@@ -3202,6 +3816,34 @@ components:
           - type: 'null'
           default: null
           description: With `judge=quantile`.
+        family:
+          anyOf:
+          - enum:
+            - gaussian
+            - binomial
+            - poisson
+            - negative_binomial
+            - gamma
+            - tweedie
+            - quasipoisson
+            - quasibinomial
+            type: string
+          - type: 'null'
+          default: null
+          description: The family that the other panels' responses were drawn from.
+        link:
+          anyOf:
+          - enum:
+            - identity
+            - log
+            - logit
+            - probit
+            - cloglog
+            - inverse
+            type: string
+          - type: 'null'
+          default: null
+          description: With `family`.
       required:
       - panels
       - position
@@ -3491,7 +4133,7 @@ components:
         y:
           type: number
         t:
-          description: The externally studentised residual.
+          description: The externally studentised residual; outside least squares, a robust z.
           type: number
         p_adjusted:
           description: Its p-value, times the number of points.
@@ -3569,6 +4211,22 @@ components:
           - type: 'null'
           default: null
           description: 'With `group`: each point''s label.'
+        trials:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For a binomial model: each point''s trials.'
+        weights:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For another family: each point''s weight.'
         reference:
           anyOf:
           - $ref: '#/components/schemas/Panel-Input'
@@ -3602,6 +4260,22 @@ components:
           - type: 'null'
           default: null
           description: 'With `group`: each point''s label.'
+        trials:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For a binomial model: each point''s trials.'
+        weights:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          default: null
+          description: 'For another family: each point''s weight.'
         reference:
           anyOf:
           - $ref: '#/components/schemas/Panel-Output'
@@ -3850,7 +4524,16 @@ components:
           - type: string
           - type: integer
           - type: number
-          description: The plot's `id`, the group's label, the column's name, or `y~x`.
+          description: The plot's `id`, the label of a group or class, a column's name, `y~x`, or a slice in words.
+        slice:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Condition'
+            type: array
+          - type: 'null'
+          default: null
+          description: 'With `slices=all`: the conditions that its rows meet. It is empty for the rows that no other result
+            holds.'
         error:
           $ref: '#/components/schemas/Refusal'
         judged_in:
@@ -3904,6 +4587,43 @@ components:
       required:
       - label
       - probabilities
+      type: object
+    SkippedPanel:
+      description: A panel that was not judged.
+      properties:
+        box:
+          description: Left, top, right and bottom, in the image's pixels.
+          maxItems: 4
+          minItems: 4
+          prefixItems:
+          - type: number
+          - type: number
+          - type: number
+          - type: number
+          type: array
+        title:
+          anyOf:
+          - type: string
+          - type: 'null'
+        kind:
+          anyOf:
+          - enum:
+            - scatter
+            - residual
+            - qq
+            - scale_location
+            - leverage
+            - actual_vs_predicted
+            type: string
+          - type: 'null'
+          description: Null for another kind of chart.
+        error:
+          $ref: '#/components/schemas/Refusal'
+      required:
+      - box
+      - title
+      - kind
+      - error
       type: object
     Summary:
       description: How many results there are of each sort.
