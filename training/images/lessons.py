@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -18,8 +19,8 @@ from training.draws import chance, log_uniform
 from training.images.networks import Detector, Layout, Panels
 from training.images.scene import Box, Scene, pick
 
-#: The side of the detector's crops.
-CROP = 192
+#: The usual side of the detector's crops, and the pixels of a batch of them.
+CROP, BATCH_PIXELS = 192, 300_000
 #: The share of a panel's width and height that the layout network marks as its core.
 CORE = 0.6
 
@@ -59,7 +60,7 @@ def totals(cells: Tensor, side: int) -> Tensor:
     return functional.avg_pool2d(cells, side, side // 2, divisor_override=1)
 
 
-def detector_examples(rng: Generator, scene: Scene) -> Iterator[Example]:
+def detector_examples(rng: Generator, scene: Scene, side: int) -> Iterator[Example]:
     """Crops of panels, at about the scale that the service would read them at."""
     if not 0 < scene.marker_px < 30 or not len(scene.panels):
         return
@@ -75,16 +76,16 @@ def detector_examples(rng: Generator, scene: Scene) -> Iterator[Example]:
         centre = pick(rng, points) if len(points) and chance(rng, 0.55) else rng.uniform(region[:2], region[2:])
         if len(scene.covers) and chance(rng, 0.25):
             centre = np.reshape(pick(rng, scene.covers), (2, 2)).mean(axis=0)
-        reach = int(CROP * factor)
+        reach = int(side * factor)
         last = np.maximum((left, top), (right - reach, bottom - reach))
         corner = np.clip(centre - reach * rng.uniform(0.15, 0.85, 2), (left, top), last).astype(int)
         crop = whole_pixels(np.r_[corner, np.minimum(corner + reach, (right, bottom))], scene.image)
         pixels = resampled(scene.image, crop, factor)
         ink = to_ink(pixels, paper_colour(np.asarray(scene.image.resize((33, 33), 0, region))))
-        ink = np.pad(ink, [(0, 0), (0, CROP - ink.shape[1]), (0, CROP - ink.shape[2])])
+        ink = np.pad(ink, [(0, 0), (0, side - ink.shape[1]), (0, side - ink.shape[2])])
         points = points[((points > crop[:2]) & (points < crop[2:])).all(axis=1)]
         points = (points - crop[:2]) * pixels.shape[1::-1] / np.subtract(crop[2:], crop[:2])
-        yield ink, count_map(points, CROP // 2), np.log([[[scene.marker_px / factor]]], dtype=np.float32)
+        yield ink, count_map(points, side // 2), np.log([[[scene.marker_px / factor]]], dtype=np.float32)
 
 
 def detector_loss(outputs: tuple[Tensor, ...], counts: Tensor, log_sizes: Tensor) -> Tensor:
@@ -172,8 +173,14 @@ def layout_loss(outputs: tuple[Tensor, ...], masks: Tensor, summaries: Tensor) -
     )
 
 
+def detector_lesson(side: int = CROP) -> Lesson:
+    """Small crops teach fastest. Large ones must follow, or blank paper sways the summary of the markers' look."""
+    examples, batch = partial(detector_examples, side=side), max(round(BATCH_PIXELS / side**2), 2)
+    return Lesson(Detector, ("count", "size", "doubt"), examples, detector_loss, batch, 1)
+
+
 LESSONS = {
-    "detector": Lesson(Detector, ("count", "size", "doubt"), detector_examples, detector_loss, 8, 1),
+    "detector": detector_lesson(),
     "panels": Lesson(Panels, ("inside", "edges", "looks", "size", "covered"), panels_examples, panels_loss, 16, 3),
     "layout": Lesson(Layout, ("masks", "summary"), layout_examples, layout_loss, 16, 8),
 }

@@ -18,7 +18,7 @@ from plotsignal.settings import BUNDLED
 from training.draws import chance
 from training.images.export import export, load_weights
 from training.images.generator import degrade, random_scene
-from training.images.lessons import LESSONS, Example, Lesson
+from training.images.lessons import CROP, LESSONS, Example, Lesson, detector_lesson
 from training.images.scene import Scene, load_scene, pick
 from training.images.sets import WORK
 
@@ -78,9 +78,10 @@ def scenes(rng: Generator, rendered: Path) -> Iterator[Scene]:
         yield degrade(rng, load_scene(pick(rng, files))) if files and chance(rng, RENDERED_SHARE) else random_scene(rng)
 
 
-def train(name: str, work: Path, steps: int, rate: float, start: Path | None) -> torch.nn.Module:
+def train(name: str, work: Path, steps: int, rate: float, start: Path | None, crop: int = CROP) -> torch.nn.Module:
     torch.manual_seed(SEED)
-    rng, learner, losses = np.random.default_rng([SEED, steps]), Learner(LESSONS[name]), []
+    learner = Learner(detector_lesson(crop) if name == "detector" else LESSONS[name])
+    rng, losses = np.random.default_rng([SEED, steps]), []
     if start:
         load_weights(learner.network, start / name)
     stream = scenes(rng, work / "training")
@@ -99,12 +100,13 @@ def main() -> None:
     parser.add_argument("name", choices=LESSONS)
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
+    parser.add_argument("--crop", type=int, default=CROP, help="the side of the detector's crops, a multiple of 16")
     parser.add_argument("--start", type=Path, help="a folder of models")
     parser.add_argument("--work", type=Path, default=WORK, help="holds `training/`")
     parser.add_argument("--store", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    network = train(arguments.name, arguments.work, arguments.steps, arguments.rate, arguments.start)
+    network = train(arguments.name, arguments.work, arguments.steps, arguments.rate, arguments.start, arguments.crop)
     export(network, arguments.store / arguments.name)
 
 

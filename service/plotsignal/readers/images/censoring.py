@@ -20,7 +20,7 @@ from plotsignal.plot import Plot, Reading
 CAUTION = 0.0125
 #: Of every blot, at least this share over √n is kept. Errors of counting then stay within chance, while columns or
 #: clusters that plainly lie apart still stand out.
-LEAST_KEPT = 3.5
+LEAST_KEPT = 5.0
 #: A cell that should hold this many points and shows none is bare paper, however doubtful its neighbours are.
 SURELY_EMPTY = 4
 FITTING_ROUNDS = 15

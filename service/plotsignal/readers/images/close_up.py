@@ -16,7 +16,7 @@ MARGIN, SIDE = 0.12, 256
 #: A smaller panel shows no more from close by.
 LEAST_SIDE_PX = 110
 #: In log odds of being another kind of chart: from where a panel is taken for one, and up to where it needs no look.
-OTHER_FROM, SURELY_MARKERS = 0.5, -4.5
+OTHER_FROM, SURELY_MARKERS = 0.5, -4.0
 #: How much of the layout network's doubt is added to the overview's.
 DOUBT_WEIGHT = 0.6
 
@@ -29,11 +29,9 @@ def look_closer(image: Image.Image, sighting: Sighting, has_text: bool, model: M
         return log_odds <= OTHER_FROM, np.empty((0, 4))
     region = whole_pixels(grown(box, MARGIN * (box[2:] - box[:2])), image)
     masks, ((belief, _),) = model.run(ink=squeezed_ink(image.crop(region), SIDE)[None])
-    covered = expit(masks[0, 2])
+    covered, doubt = expit(masks[0, 2]), DOUBT_WEIGHT * max(-belief, 0) * (log_odds >= SURELY_MARKERS)
     cell_px = np.tile(np.subtract(region[2:], region[:2]) / len(covered), 2)
-    return log_odds + DOUBT_WEIGHT * max(-belief, 0) <= OTHER_FROM, grown(patches(covered), 0.2) * cell_px + region[
-        :2
-    ] * 2
+    return log_odds + doubt <= OTHER_FROM, grown(patches(covered), 0.2) * cell_px + region[:2] * 2
 
 
 def span(profile: Singles) -> tuple[float, float]:
