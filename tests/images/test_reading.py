@@ -1,9 +1,11 @@
 """Plots drawn by matplotlib, through the bundled networks."""
 
+import io
+
 import numpy as np
 import pytest
 from matplotlib import style
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy.spatial import KDTree
 
 from plotsignal.errors import Unusable
@@ -139,3 +141,14 @@ def test_odd_shapes_are_refused(draw, models, size):
     drawn.image = drawn.image.resize(size)
     with pytest.raises(Unusable):
         read_plot(drawn.file(), "scatter", models, LIMIT)
+
+
+@pytest.mark.parametrize(("width", "diameter"), [(700, 4), (1400, 5), (1400, 8)])
+def test_a_sparse_cloud_on_bare_paper_is_one_plot_with_each_marker_once(models, width, diameter):
+    for seed in range(4):
+        image = Image.new("RGB", (4 * width, 3 * width), "white")
+        for centre in np.random.default_rng(seed).uniform(0.05, 0.95, (50, 2)) * image.size:
+            ImageDraw.Draw(image).circle(tuple(centre), 2 * diameter, "black")
+        image.reduce(4).save(file := io.BytesIO(), "PNG", compress_level=1)
+        (plot,) = read_panels(file.getvalue(), None, models, LIMIT)
+        assert len(plot.x) == pytest.approx(50, abs=5)

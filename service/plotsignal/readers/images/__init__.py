@@ -12,7 +12,7 @@ from plotsignal.networks.store import ModelStore
 from plotsignal.plot import Kind, Plot, Shows, Tile
 from plotsignal.readers.images.axes import Axes, read_axes
 from plotsignal.readers.images.boxes import areas, distances_outside, grown, whole_pixels
-from plotsignal.readers.images.close_up import OTHER_FROM, SURELY_MARKERS, look_closer
+from plotsignal.readers.images.close_up import OTHER_FROM, SURELY_MARKERS, joined, look_closer
 from plotsignal.readers.images.decode import decode, looks_like_image
 from plotsignal.readers.images.kinds import recognise
 from plotsignal.readers.images.markers import MOST_PIXELS, find_markers
@@ -25,6 +25,8 @@ from plotsignal.readers.images.titles import meanings
 __all__ = ["looks_like_image", "only_plot", "read_panels", "read_plot", "read_sheet"]
 
 FEWEST_MARKERS, LEAST_SIDE_PX = 3, 32
+#: One panel is seldom mistaken for more than this many.
+MOST_PARTS = 4
 
 
 def read_plot(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: int) -> Plot:
@@ -60,6 +62,10 @@ def read_sheet(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: i
         sightings = [replace(sighting, looks=looks) for sighting in sightings]
     boxes = np.array([sighting.box for sighting in sightings])
     axes = read_axes(image, boxes, models)
+    may_be_one = 1 < len(axes) <= MOST_PARTS and sum(bool(text.title) for text in axes) <= 1
+    if may_be_one and (whole := joined(image, sightings, models["layout"])):
+        sightings, boxes = [whole], whole.box[None]
+        axes = read_axes(image, boxes, models)
     found = [read_panel(image, sightings, index, axes[index], models) for index in range(len(boxes))]
     if not (panels := [panel for panel in found if panel]):
         raise not_a_scatterplot(image, "it holds no markers, or lines join them")

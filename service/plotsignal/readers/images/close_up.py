@@ -1,4 +1,6 @@
-"""A closer look at one panel: whether its markers are joined by lines, and where legends lie over it."""
+"""The layout network's second opinion on a panel: whether it is one plot of markers, and where its legends lie."""
+
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -7,7 +9,7 @@ from scipy.special import expit, logit
 
 from plotsignal.arrays import Floats, Singles
 from plotsignal.networks.store import Model
-from plotsignal.readers.images.boxes import grown, whole_pixels
+from plotsignal.readers.images.boxes import bounds, grown, whole_pixels
 from plotsignal.readers.images.ink import squeezed_ink
 from plotsignal.readers.images.overview import Sighting
 
@@ -32,6 +34,20 @@ def look_closer(image: Image.Image, sighting: Sighting, has_text: bool, model: M
     covered, doubt = expit(masks[0, 2]), DOUBT_WEIGHT * max(-belief, 0) * (log_odds >= SURELY_MARKERS)
     cell_px = np.tile(np.subtract(region[2:], region[:2]) / len(covered), 2)
     return log_odds + doubt <= OTHER_FROM, grown(patches(covered), 0.2) * cell_px + region[:2] * 2
+
+
+def joined(image: Image.Image, sightings: list[Sighting], model: Model) -> Sighting | None:
+    """The one panel that these are parts of, if the layout network sees only one around them all.
+
+    Without frames, a gap in a sparse cloud can pass for the gap between two panels.
+    """
+    boxes = np.array([sighting.box for sighting in sightings])
+    masks, _ = model.run(ink=squeezed_ink(image, SIDE)[None])
+    inside, core, _ = masks[0] > 0
+    columns, rows = ((boxes[:, :2] + boxes[:, 2:]) / 2 / image.size * len(core)).astype(int).clip(0, len(core) - 1).T
+    if ndimage.label(core)[1] > 1 or not inside[rows, columns].all():
+        return None
+    return replace(min(sightings, key=lambda sighting: sighting.looks["other"]), box=bounds(boxes))
 
 
 def span(profile: Singles) -> tuple[float, float]:
