@@ -27,7 +27,7 @@ def rejects(plot: Plot, models: ModelStore) -> bool:
 
 def score(sample: Sample, models: ModelStore) -> dict[str, float]:
     try:
-        plots = read_panels(sample.file.read_bytes(), None, models, MAX_PIXELS)
+        plots = read_panels(sample.file.read_bytes(), sample.kind, models, MAX_PIXELS)
     except Unusable:
         plots = []
     if sample.content == "other":

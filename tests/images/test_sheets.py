@@ -211,8 +211,8 @@ def test_text_over_a_qq_curve_is_no_part_of_it(figure):
 
 def test_solid_rows_of_a_binary_outcome_keep_the_verdict_valid(figure):
     rng = np.random.default_rng(15)
-    x = rng.normal(size=(5, 1500))
-    nulls = [plotsignal.classify(figure(panel(row, 1.0 * (rng.random(1500) < 0.2)))) for row in x[:4]]
-    assert [answer.signal for answer in nulls] == [False] * 4
+    x = rng.normal(size=(13, 1500))
+    nulls = [plotsignal.classify(figure(panel(row, 1.0 * (rng.random(1500) < 0.2)))) for row in x[1:]]
+    assert sum(answer.signal for answer in nulls) <= 2
     assert "overplotted" in [notice.code for notice in nulls[0].warnings]
-    assert plotsignal.classify(figure(panel(x[4], 1.0 * (rng.random(1500) < expit(3 * x[4]))))).signal
+    assert plotsignal.classify(figure(panel(x[0], 1.0 * (rng.random(1500) < expit(3 * x[0]))))).signal

@@ -31,6 +31,8 @@ DEVIANCE_BIAS = 0.15
 MISCOUNTED = 0.35
 #: The standard deviations by which miscounting may move the mean of a blot.
 BLOT_SHIFT = 0.15
+#: Each solid row is miscounted in its own way. With so few, -log p is divided by up to 1 plus the second number.
+FEW_ROWS, ROW_STRETCH = 3, 1.5
 #: The Cook's distance from which a point moves the fit, and the share of alpha that is spent on it.
 INFLUENTIAL, INFLUENCE_SHARE = 0.5, 0.6
 
@@ -73,6 +75,8 @@ class FromImage(Null):
         if reading is None or self.plot.kind == "qq":
             return finding
         neg_log_p = neg_log_p_of_score(models["detector"], finding.neg_log_p, reading.overplotted)
+        if len(np.unique(self.exact.plot.y)) <= FEW_ROWS:
+            neg_log_p /= 1 + ROW_STRETCH * reading.overplotted
         if neg_log_p > CERTAIN and self.judge in (None, "distribution"):
             # Redrawing dilutes the structure. Once that is beyond doubt, its strength is better read from all the ink.
             seen = dependence(self.ranks.y_ranks)

@@ -62,8 +62,8 @@ def read_sheet(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: i
         sightings = [replace(sighting, looks=looks) for sighting in sightings]
     boxes = np.array([sighting.box for sighting in sightings])
     axes = read_axes(image, boxes, models)
-    may_be_one = 1 < len(axes) <= MOST_PARTS and sum(bool(text.title) for text in axes) <= 1
-    if may_be_one and (whole := joined(image, sightings, models["layout"])):
+    is_bare = not any(text.x or text.y for text in axes) and sum(bool(text.title) for text in axes) <= 1
+    if is_bare and len(axes) <= MOST_PARTS and (whole := joined(image, sightings, models["layout"])):
         sightings, boxes = [whole], whole.box[None]
         axes = read_axes(image, boxes, models)
     found = [read_panel(image, sightings, index, axes[index], models) for index in range(len(boxes))]
@@ -98,10 +98,7 @@ def read_panel(
     centres = markers.centres[is_own]
     if len(centres) < FEWEST_MARKERS:
         return None
-    # A bundle of density curves looks much like a solid chain of markers.
-    is_density = meanings(axes.y_title) == {"density"} and markers.is_clear.sum() < 0.05 * len(centres)
-    is_invented = markers.are_invented and logit(sighting.looks["other"]) > SURELY_MARKERS
-    if is_invented or is_density:
+    if markers.are_invented and logit(sighting.looks["other"]) > SURELY_MARKERS:
         return None
     # A marker half under a legend's edge is as good as hidden.
     covers = grown(covers, markers.marker_px / 2)

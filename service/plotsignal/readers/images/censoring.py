@@ -17,10 +17,10 @@ from plotsignal.arrays import Floats, Ints
 from plotsignal.plot import Plot, Reading
 
 #: Scales doubt into the share of points that is redrawn. Chosen on the calibration images.
-CAUTION = 0.0125
-#: Of every blot, at least this share over √n is kept. Errors of counting then stay within chance, while columns or
-#: clusters that plainly lie apart still stand out.
-LEAST_KEPT = 5.0
+CAUTION = 0.025
+#: Of every blot, a share of at least (KEPT_WHOLE / n) ** KEPT_POWER is kept. Errors of counting then stay within chance,
+#: while columns or clusters that plainly lie apart still stand out. Counts get worse with n, so the power is over 1/2.
+KEPT_WHOLE, KEPT_POWER = 45, 0.68
 #: A cell that should hold this many points and shows none is bare paper, however doubtful its neighbours are.
 SURELY_EMPTY = 4
 FITTING_ROUNDS = 15
@@ -49,7 +49,7 @@ def without_artefacts(plot: Plot, reading: Reading) -> Plot:
     local_doubt[(counts == 0) & (np.outer(counts.sum(axis=1), counts.sum(axis=0)) >= SURELY_EMPTY * len(x))] = 0
     # An error of a given share stands out from chance as the root of the number of points that it touches.
     error = CAUTION * local_doubt * np.sqrt(np.minimum(doubt, 1).sum())
-    redrawn = np.where(covered, 1.0, max(1 - LEAST_KEPT / np.sqrt(len(x)), 0) * error**2 / (1 + error**2))
+    redrawn = np.where(covered, 1.0, max(1 - (KEPT_WHOLE / len(x)) ** KEPT_POWER, 0) * error**2 / (1 + error**2))
     kept = rng.random(len(x)) >= redrawn[columns, rows]
     missing = rng.poisson(redrawn * independent_counts(counts, 1 - redrawn))
     new_columns, new_rows = np.divmod(np.repeat(np.arange(covered.size), missing.ravel()), covered.shape[1])

@@ -39,15 +39,19 @@ def look_closer(image: Image.Image, sighting: Sighting, has_text: bool, model: M
 def joined(image: Image.Image, sightings: list[Sighting], model: Model) -> Sighting | None:
     """The one panel that these are parts of, if the layout network sees only one around them all.
 
-    Without frames, a gap in a sparse cloud can pass for the gap between two panels.
+    Without axes, a gap in a sparse cloud can pass for a panel's edge.
     """
     boxes = np.array([sighting.box for sighting in sightings])
     masks, _ = model.run(ink=squeezed_ink(image, SIDE)[None])
-    inside, core, _ = masks[0] > 0
-    columns, rows = ((boxes[:, :2] + boxes[:, 2:]) / 2 / image.size * len(core)).astype(int).clip(0, len(core) - 1).T
-    if ndimage.label(core)[1] > 1 or not inside[rows, columns].all():
+    areas, _ = ndimage.label(masks[0, 0] > 0)
+    cell_px = np.divide(image.size, len(areas))
+    columns, rows = ((boxes[:, :2] + boxes[:, 2:]) / 2 / cell_px).astype(int).clip(0, len(areas) - 1).T
+    area, *others = set(areas[rows, columns].tolist())
+    if others or not area:
         return None
-    return replace(min(sightings, key=lambda sighting: sighting.looks["other"]), box=bounds(boxes))
+    down, across = ndimage.find_objects(areas)[area - 1]
+    box = np.multiply((across.start, down.start, across.stop, down.stop), np.tile(cell_px, 2))
+    return replace(min(sightings, key=lambda sighting: sighting.looks["other"]), box=bounds(np.vstack([boxes, box])))
 
 
 def span(profile: Singles) -> tuple[float, float]:

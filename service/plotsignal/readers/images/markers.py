@@ -17,7 +17,7 @@ AMPLE_MARKER_PX = 6.0
 #: Resampling blurs and takes time too, which less shrinking than this does not repay.
 LEAST_SHRINKAGE = 1.2
 #: The diameters that the detector reads well.
-SMALLEST_MARKER_PX, LARGEST_MARKER_PX = 3.5, 18
+SMALLEST_MARKER_PX, LARGEST_MARKER_PX = 3.5, 8
 #: Bounds the detector's time and memory, whatever the image's size.
 MOST_PIXELS = 2_500_000
 #: Tiny markers in a region of up to this many pixels are read at twice the size.

@@ -29,7 +29,6 @@ WORDS = {
     "pearson": "pearson",
     "glm": "deviance glm glmer binomial poisson logit logistic",
     "uniform": "dharma pit",
-    "density": "density frequency",
     "partial": "partial component",
     # These would otherwise pass for misread words of the others.
     "": "resident residents residence filter fitter lifted actually samples predictor predictors beverage",
