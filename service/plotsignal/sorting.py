@@ -23,7 +23,7 @@ def argsort(values: Floats) -> Ints:
     if (sample[:-1] <= sample[1:]).all() or len(set(sample.tolist())) <= FEW_VALUES:
         return np.argsort(values)
     keys, index_bits = np.empty(n, np.int64), (n - 1).bit_length()
-    low, high = key_range(values)
+    low, high = map(int, key_range(values))
     # Leading bits that all values share would be wasted, as in timestamps.
     pack(values, low // 2 + high // 2, max((high - low).bit_length() + index_bits - 63, 0), index_bits, keys)
     keys.sort()

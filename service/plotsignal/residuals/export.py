@@ -153,8 +153,8 @@ class Export:
         least = min(map(gap_of, fits), default=np.inf)
         if least < min(SOLVED, of_least_squares / CLEARLY):
             return with_excess(next(fit for fit in fits if gap_of(fit) < 2 * least))
-        # An offset spoils the second equation, and the first must then hold more exactly.
-        has_offset = not is_pearson and abs(level) > SOLVED and miss < SOLVED / 4
+        # An offset spoils the second equation. The first must then hold more exactly, and explain a mean that matters.
+        has_offset = not is_pearson and abs(level) > 0.25 and miss < SOLVED / 4
         return with_excess(fits[0]) if fits and (has_offset or self.family) else None
 
     def gamma_fits(self, ratios: Floats) -> list[Fit]:

@@ -4,6 +4,7 @@ Counts are recognised by being whole numbers, and all else by its estimating equ
 search to what the caller declares.
 """
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -62,7 +63,14 @@ def is_least_squares(plot: Plot) -> bool:
     is_solved = max(abs(level), abs(slope)) <= LEAST_GAP and plot.is_against_fitted
     # A mean for each group solves every family's equations, and then the predictions are tied.
     middle = fitted[order[len(order) // 2 - 1 : len(order) // 2 + 2]].tolist()
-    return is_solved and all(high - low > 1e-9 * abs(low) for low, high in pairwise(middle))
+    if not is_solved or any(high - low <= 1e-9 * abs(low) for low, high in pairwise(middle)):
+        return False
+    # A logistic or Poisson fit's plain residuals solve them too, beside its linear predictor.
+    rows = [
+        (math.exp(min(link, 700)), error) for link, error in zip(fitted[:4].tolist(), plot.y[:4].tolist(), strict=True)
+    ]
+    responses = ([mean + error for mean, error in rows], [mean / (1 + mean) + error for mean, error in rows])
+    return not any(all(abs(math.remainder(value, 1)) < 0.01 for value in values) for values in responses)
 
 
 def fit_of(plot: Plot, options: Options, is_declared: bool) -> Fit | None:

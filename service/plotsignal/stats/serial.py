@@ -20,6 +20,9 @@ FEWEST_ROWS = 30
 STRIPS = 12
 #: A series that is this many times as long as its dependence reaches has its inflation doubled.
 FEW_SPANS = 18
+#: Four shapes are each tried at these lags. The best of them passes SURE_Z about once in 1,000 null plots.
+#: The longer lags are whole days or weeks of daily, hourly and half-hourly rows, whose cycles then cancel too.
+LAGS, SURE_Z = (1, 4, 14, 48, 336), 4.0
 
 
 class Inflation(NamedTuple):
@@ -81,7 +84,36 @@ def inflation_of(x: Floats, y: Floats) -> Inflation:
     level = 1 + 2 * of_y[1 : np.append(of_y > 0, False).argmin()].sum()
     # With few spans of the dependence in the sample, both figures are rough, and too low about the sample's own mean.
     doubt = 1 + (FEW_SPANS * (level - 1) / (2 * max(of_y[1], 0.05)) / n) ** 2
-    return Inflation(float(max(shape, 1.0) * (doubt if shape > 1.5 else 1)), float(level * doubt), float(given_x[1]))
+    shape = max(shape, 1.0) * (doubt if shape > 1.5 else 1)
+    if shape > 1.5:
+        shape = min(shape, inflation_of_curve(across, up))
+    return Inflation(float(shape), float(level * doubt), float(given_x[1]))
+
+
+def inflation_of_curve(across: Floats, up: Floats) -> float:
+    """What a curve or a fan needs, if it also holds between rows that are near in time; otherwise infinity.
+
+    A slow drift inflates the noise without limit, but differences remove it. So the allowance is the plain evidence
+    over the evidence in the differences, at the lag where that is strongest.
+    """
+    # Clipped, so that a few far values of x do not supply all the variance.
+    bounded, least = across.clip(-1.75, 1.75), math.inf
+    for pair in ((bounded**2, up), (bounded * (bounded**2 - 2), up), (bounded, up**2), (bounded**2, up**2)):
+        term, response = (values - values.mean() for values in pair)
+        plain = covariance_z(term, response)
+        for lag in (lag for lag in LAGS if abs(plain) > SURE_Z and 6 * lag < len(up)):
+            steps = term[lag:] - term[:-lag], response[lag:] - response[:-lag]
+            if (z := covariance_z(*steps) * np.sign(plain)) > SURE_Z:
+                z /= math.sqrt(max(1 + 2 * autocorrelations(steps[0])[1:] @ autocorrelations(steps[1])[1:], 1))
+                least = min(least, max((plain / z) ** 2, 1.0) if z > SURE_Z else math.inf)
+        if least < math.inf:
+            break
+    return least
+
+
+def covariance_z(first: Floats, second: Floats) -> float:
+    """For centred values in independent rows."""
+    return float(first @ second / math.sqrt(max(first**2 @ second**2, 1e-300)))
 
 
 def normal_scores(values: Floats) -> Floats:

@@ -75,7 +75,7 @@ OUTPUTS = {name: output_for(field.annotation) for name, field in Answer.model_fi
 def value_of(answer: Answer, name: str) -> Any:
     field, _, inner = name.partition(".")
     value = getattr(answer, field)
-    return getattr(value, inner) if inner and value else value
+    return getattr(value, inner, None) if inner and value else value
 
 
 def check_outputs(request: InferenceRequest) -> list[str]:
