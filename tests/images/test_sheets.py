@@ -155,12 +155,13 @@ def test_residuals_rise_with_the_response_by_construction(figure):
 
 
 @pytest.mark.parametrize("fault", [None, "skew"])
-@pytest.mark.parametrize("form", ["untitled", "turned", "detrended", "uniform"])
+@pytest.mark.parametrize("form", ["untitled", "coded", "turned", "detrended", "uniform"])
 def test_qq_plots_of_every_form(figure, form, fault):
     residuals = np.sort(fit(10, fault, 400)[2])
     sample, normal = residuals / residuals.std(), scores(400)
     painter = {
         "untitled": panel(normal, sample),
+        "coded": panel(normal, sample, "qnorm", "resid(fit)"),
         "turned": panel(sample, normal, "Sample Quantiles", "Theoretical Quantiles"),
         "detrended": panel(normal, sample - normal, "Normal Quantiles", "Sample Quantile Deviations", ylim=(-2, 3)),
         "uniform": panel(stats.norm.cdf(normal), stats.norm.cdf(sample), "Expected", "Observed", "QQ plot residuals"),

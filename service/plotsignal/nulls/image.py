@@ -32,7 +32,7 @@ MISCOUNTED = 0.35
 #: The standard deviations by which miscounting may move the mean of a blot.
 BLOT_SHIFT = 0.15
 #: Each solid row is miscounted in its own way. With so few, -log p is divided by up to 1 plus the second number.
-FEW_ROWS, ROW_STRETCH = 3, 1.5
+FEW_ROWS, ROW_STRETCH = 3, 0.8
 #: The Cook's distance from which a point moves the fit, and the share of alpha that is spent on it.
 INFLUENTIAL, INFLUENCE_SHARE = 0.5, 0.6
 

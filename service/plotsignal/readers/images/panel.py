@@ -38,7 +38,9 @@ class Axis:
 
     @cached_property
     def says(self) -> frozenset[str]:
-        return meanings(self.title)
+        """An axis of residuals holds no predictions, though its title may name them, as `resid(fit)` does."""
+        says = meanings(self.title)
+        return says - {"predicted"} if "residual" in says else says
 
     @property
     def is_linear(self) -> bool:
