@@ -11,7 +11,7 @@ from plotsignal.errors import Unusable
 from plotsignal.networks.store import ModelStore
 from plotsignal.plot import Kind, Plot, Shows, Tile
 from plotsignal.readers.images.axes import Axes, read_axes
-from plotsignal.readers.images.boxes import areas, distances_outside, grown, whole_pixels
+from plotsignal.readers.images.boxes import areas, distances_outside, grown, shared_areas, whole_pixels
 from plotsignal.readers.images.close_up import OTHER_FROM, SURELY_MARKERS, joined, look_closer
 from plotsignal.readers.images.decode import decode, looks_like_image
 from plotsignal.readers.images.kinds import recognise
@@ -63,7 +63,8 @@ def read_sheet(data: bytes, kind: Kind | None, models: ModelStore, max_pixels: i
     boxes = np.array([sighting.box for sighting in sightings])
     axes = read_axes(image, boxes, models)
     is_bare = not any(text.x or text.y for text in axes) and sum(bool(text.title) for text in axes) <= 1
-    if is_bare and len(axes) <= MOST_PARTS and (whole := joined(image, sightings, models["layout"])):
+    overlap = any((shared_areas(box, boxes) > 0.05 * areas(box)).sum() > 1 for box in boxes)
+    if (is_bare or overlap) and len(axes) <= MOST_PARTS and (whole := joined(image, sightings, models["layout"])):
         sightings, boxes = [whole], whole.box[None]
         axes = read_axes(image, boxes, models)
     found = [read_panel(image, sightings, index, axes[index], models) for index in range(len(boxes))]

@@ -92,6 +92,8 @@ def has_score_range(values: Floats) -> bool:
 
 def is_detrended(panel: Panel) -> bool:
     """Whether it is a Q-Q plot less its line: one curve over normal quantiles, which does not rise throughout."""
+    if {"theoretical", "quantile"} <= panel.x.says and (panel.correlation <= 0.4 or "deviation" in panel.y.says):
+        return True
     is_named = "qq" in panel.says or {"theoretical", "quantile"} <= panel.x.says
     has_scores = has_score_range(panel.x.values) if panel.x.is_linear else False
     if not (is_named or (panel.looks["qq"] > SURE and has_scores)) or not straddles_zero(panel.y):
