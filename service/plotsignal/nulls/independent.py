@@ -28,6 +28,8 @@ from plotsignal.stats.tables import MOST_CELLS, table_of, table_test
 
 #: With more groups than this, the picture is too coarse to hold all that their levels say.
 MANY_GROUPS = 8
+#: A larger plot is thinned to about this many points to name its pattern. They show any effect that matters.
+MOST_NAMED = 100_000
 
 HEADLINES = {
     "none": "No more structure than chance would give",
@@ -96,9 +98,16 @@ class Independent(Null):
 
     def named(self, finding: Finding, effect: Effect, models: ModelStore) -> Finding:
         """Naming the pattern takes a network of its own, so it is done only where the verdict may be signal."""
-        if finding.neg_log_p < self.neg_log_alpha or any(map(is_constant, self.points)):
+        if finding.neg_log_p < self.neg_log_alpha:
             return finding
-        return replace(finding, pattern=name_pattern(models["pattern"], *self.points, self.ranks.y_ranks, effect))
+        if (step := len(self.plot.x) // MOST_NAMED) > 1:
+            rows, y_ranks = self.ranks.rows[::step], self.ranks.y_ranks[::step].argsort().argsort()
+            x, y = rescaled(self.arranged.x[rows]), rescaled(self.plot.y[rows])
+        else:
+            (x, y), y_ranks = self.points, self.ranks.y_ranks
+        if is_constant(x) or is_constant(y):
+            return finding
+        return replace(finding, pattern=name_pattern(models["pattern"], x, y, y_ranks, effect))
 
     def methods(self) -> tuple[Method, ...]:
         return ("permute", "parametric", "bootstrap", "distribution") if self.plot.units is None else ("permute",)
