@@ -18,8 +18,9 @@ from plotsignal.plot import Plot, Reading
 
 #: Scales doubt into the share of points that is redrawn. Chosen on the calibration images.
 CAUTION = 0.025
-#: Of every blot, a share of at least (KEPT_WHOLE / n) ** KEPT_POWER is kept. Errors of counting then stay within chance,
-#: while columns or clusters that plainly lie apart still stand out. Counts get worse with n, so the power is over 1/2.
+#: Of every blot, a share of at least (KEPT_WHOLE / n) ** KEPT_POWER is kept. Errors of counting then stay within
+#: chance, while columns or clusters that plainly lie apart still stand out. Counts get worse with n, so the power is
+#: over a half.
 KEPT_WHOLE, KEPT_POWER = 45, 0.68
 #: A cell that should hold this many points and shows none is bare paper, however doubtful its neighbours are.
 SURELY_EMPTY = 4
