@@ -104,7 +104,7 @@ def inflation_of_curve(across: Floats, up: Floats) -> float:
         for lag in (lag for lag in LAGS if abs(plain) > SURE_Z and 6 * lag < len(up)):
             steps = term[lag:] - term[:-lag], response[lag:] - response[:-lag]
             if (z := covariance_z(*steps) * np.sign(plain)) > SURE_Z:
-                z /= math.sqrt(max(1 + 2 * autocorrelations(steps[0])[1:] @ autocorrelations(steps[1])[1:], 1))
+                z /= math.sqrt(max(1 + 2 * float(autocorrelations(steps[0])[1:] @ autocorrelations(steps[1])[1:]), 1))
                 least = min(least, max((plain / z) ** 2, 1.0) if z > SURE_Z else math.inf)
         if least < math.inf:
             break
@@ -113,7 +113,7 @@ def inflation_of_curve(across: Floats, up: Floats) -> float:
 
 def covariance_z(first: Floats, second: Floats) -> float:
     """For centred values in independent rows."""
-    return float(first @ second / math.sqrt(max(first**2 @ second**2, 1e-300)))
+    return float(first @ second / math.sqrt(max(float(first**2 @ second**2), 1e-300)))
 
 
 def normal_scores(values: Floats) -> Floats:
