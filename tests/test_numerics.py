@@ -43,6 +43,12 @@ def test_every_request_gets_sound_numbers_or_a_refusal(app, first):
     assert statuses.count(200) > BLOCK / 3
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("seed", [102977, 104721, 105383, 110598])
+def test_rare_requests_that_overflow(app, seed):
+    assert numerics.check(app, seed) in (200, 422)
+
+
 def test_nan_is_refused_wherever_it_would_pass_for_no_evidence(models):
     steps = np.arange(20.0)
     for attempt in (

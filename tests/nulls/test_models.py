@@ -216,6 +216,11 @@ def test_a_drift_in_the_rows_hides_no_plain_curve(package, name, x, y):
     assert plotsignal.classify(least_squares(table[x].to_numpy(float), table[y].to_numpy(float))).p_value < 0.005
 
 
+def test_serial_dependence_hides_no_plain_bias(rng):
+    """About 75% are found without the sign test's flattening undone."""
+    assert rate(residuals(autoregressive(rng, 0.9, 500), 2 + autoregressive(rng, 0.9, 500)) for _ in range(60)) > 0.88
+
+
 def test_sorting_changes_no_verdict(rng):
     x = rng.uniform(-2, 2, 300)
     table = least_squares(x, x + 0.3 * x**2 + rng.standard_normal(300))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plotsignal import cost
-from plotsignal.errors import TooLarge, Unusable
+from plotsignal.errors import TooLarge, Unusable, beyond_floats
 from plotsignal.lineups.schemas import Lineup, LineupOptions, Panel
 from plotsignal.lineups.seeds import digest_of, is_digest
 from plotsignal.nulls.base import Null
@@ -56,6 +56,8 @@ def hide(plot: Plot, options: LineupOptions, limits: Limits) -> Hidden:
     # No simulation is spent on the data's place.
     spared = method == "simulations" and not options.rorschach
     panels = [in_order(sample(rng)) for _ in range(options.size - spared)]
+    if not all(np.isfinite(panel.y).all() for panel in panels):
+        raise beyond_floats()
     if not options.rorschach:
         panels[position - 1 : position - spared] = [data]
     return Hidden(panels, None if options.rorschach else position, seed, method, null)

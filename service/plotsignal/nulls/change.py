@@ -118,7 +118,7 @@ class Unchanged(Null):
         neg_log_p = sidak(*((drift.neg_log_p, drift.weight / total) for drift in drifts))
         # One change moves several scores. Of those with nearly the best evidence, the largest names it.
         best = max(drift.neg_log_p for drift in drifts)
-        named = max((drift for drift in drifts if drift.neg_log_p >= best / 2), key=lambda drift: drift.divergence)
+        named = max(drifts, key=lambda drift: (drift.neg_log_p >= best / 2, drift.divergence))
         rows = 1 / (1 / n + 1 / len(compared.reference.y))
         return Finding(neg_log_p, Effect(rows * named.divergence - 1, 1, rows), named.pattern)
 

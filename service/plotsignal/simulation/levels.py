@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from plotsignal.arrays import Floats, Ints
+from plotsignal.errors import beyond_floats
 from plotsignal.plot import Plot
 from plotsignal.residuals.response import is_whole
 from plotsignal.simulation.errors import Sampler, fit_of
@@ -93,7 +94,9 @@ def fit_stripes(response: Floats, fitted: Floats, binary: bool, step: float = 1.
 
     means = fitted.clip(levels[0], levels[-1])
     anchors = np.unique(np.append(np.quantile(means, np.linspace(0, 1, ANCHORS)), levels[[0, -1]]))
-    weights = np.bincount(places(means, anchors).round().astype(np.int64), minlength=len(anchors))
+    if not np.isfinite(among_anchors := places(means, anchors)).all():
+        raise beyond_floats()
+    weights = np.bincount(among_anchors.round().astype(np.int64), minlength=len(anchors))
     base = seen.astype(np.float64)
     for _ in range(FITTING_ROUNDS):
         base *= np.clip(seen / (weights @ tilted(base, levels, anchors) + 0.1), 0.2, 5)

@@ -43,7 +43,9 @@ class Inflation(NamedTuple):
         if self.level == 1:
             return z
         df = max(n / self.level / 3, 1.0)
-        return math.copysign(math.sqrt(max(df - 0.5, 0.5) * math.log1p(z * z / self.level / df)), z)
+        # A z flattens out as a bias nears the spread: this undoes that for the sign test, whose z is at most √n.
+        t_squared = z * z / max(1 - z * z / n, 0.1)
+        return math.copysign(math.sqrt(max(df - 0.5, 0.5) * math.log1p(t_squared / self.level / df)), z)
 
 
 @kernel
