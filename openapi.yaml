@@ -110,7 +110,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -370,7 +370,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -632,7 +632,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -913,7 +913,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -1202,7 +1202,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -1494,7 +1494,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter
@@ -1848,7 +1848,7 @@ paths:
           type: string
       - name: kind
         in: query
-        description: What null means. It follows the columns, and is `scatter` for images.
+        description: What null means. It follows the columns, or what an image's panel shows.
         schema:
           enum:
           - scatter

@@ -32,6 +32,7 @@ def fuzz(reader: str, seconds: int, folder: Path) -> None:
 
     configure_libraries(threads=1)
     # First, since atheris would instrument all of the package, and numba cannot compile instrumented kernels.
+    import plotsignal.readers.images  # noqa: F401
 
     with atheris.instrument_imports(include=["plotsignal"]):
         from plotsignal.readers.documents import read_document

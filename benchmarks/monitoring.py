@@ -4,9 +4,8 @@ Every check goes through `plotsignal.classify`. The logs are those of `benchmark
 """
 
 import argparse
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 
@@ -17,6 +16,7 @@ from scipy.spatial import Delaunay
 
 import plotsignal
 from benchmarks.logs import HELD_ASIDE, LOGS, TRAILING_WEEKS, log, week_of, weeks
+from benchmarks.timing import cpu_time
 from benchmarks.verdict.judge import stream
 
 Table = dict[str, np.ndarray]
@@ -185,12 +185,6 @@ def watch_onsets(names: Sequence[str], draws: int) -> None:
     print_table(rates, "Log")
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def evidently_check(batch: pd.DataFrame, reference: pd.DataFrame) -> object:
     """Its tests of the mean absolute error and of the mean error."""
     from evidently import DataDefinition, Dataset, Regression, Report
@@ -212,7 +206,7 @@ def time_checks(names: Sequence[str], draws: int) -> None:
             batch, reference = ordered[scale * REFERENCE :], ordered[: scale * REFERENCE]
             works = [partial(plotsignal.classify, batch, reference=reference), partial(Delaunay, points)]
             works += [partial(evidently_check, batch, reference)] if find_spec("evidently") else []
-            times = (1000 * np.median([cpu_seconds(work) for _ in range(draws)]) for work in works)
+            times = (1000 * np.median([cpu_time(work) for _ in range(draws)]) for work in works)
             print(f"| {len(batch):,} against {len(reference):,} | {dates} |", *(f"{ms:.1f} |" for ms in times))
 
 

@@ -5,7 +5,6 @@ Times are CPU times, beside matplotlib drawing 300 points on default axes and sa
 
 import io
 import statistics
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import plotsignal
+from benchmarks.timing import cpu_time
 
 
 def scatterplot() -> None:
@@ -33,12 +33,7 @@ def log(rows: int, first_day: int, days: int, fault: float = 0) -> dict[str, Any
 
 
 def seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(4):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return statistics.median(times[1:])
+    return statistics.median([cpu_time(work) for _ in range(4)][1:])
 
 
 def main() -> None:

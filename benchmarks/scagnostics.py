@@ -6,8 +6,6 @@ python -m benchmarks.scagnostics [DATA_FOLDER]
 import argparse
 import gzip
 import json
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,25 +14,20 @@ from scipy.spatial import Delaunay
 from scipy.stats import spearmanr
 
 from benchmarks.bodies import SHAPES, draw
+from benchmarks.timing import cpu_time
 from plotsignal.plot import Plot
 from plotsignal.scagnostics import NAMES, measure
 
 SIZES = (100, 300, 1_000, 10_000, 100_000, 1_000_000)
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
-
-
 def cost(shape: str, n: int, rng: np.random.Generator) -> tuple[float, float]:
     """Median CPU seconds of `measure` on fresh draws, with its two sorts, and of the yardstick run in between."""
     ours, yardstick = [], []
     for seed in range(31 if n <= 10_000 else 5):
-        yardstick.append(seconds(partial(Delaunay, rng.random((1000, 2)))))
+        yardstick.append(cpu_time(partial(Delaunay, rng.random((1000, 2)))))
         x, y = draw(shape, n, seed)
-        ours.append(seconds(partial(measure, Plot(x, y))))
+        ours.append(cpu_time(partial(measure, Plot(x, y))))
     return float(np.median(ours)), float(np.median(yardstick))
 
 

@@ -24,6 +24,13 @@ class Client:
         return answer
 
 
+def cpu_time(task: Task) -> float:
+    """The CPU seconds that one run takes in this process."""
+    start = time.process_time()
+    task()
+    return time.process_time() - start
+
+
 def median_seconds(tasks: Sequence[Task], rounds: int) -> list[float]:
     """The tasks take turns, so that a change in the machine's load falls on all alike."""
     seconds: list[list[float]] = [[] for _ in tasks]

@@ -66,7 +66,7 @@ def judge_figure(file: Path, models: ModelStore) -> tuple[Counter[str], float]:
         counts.update(axes=2)
         distances = np.abs(found - box).max(axis=1)
         if distances.min(initial=np.inf) > 0.3 * (box[2] - box[0]):
-            counts.update(null=2, lost=1)
+            counts.update(null=2)
             continue
         axes = read[distances.argmin()]
         counts.update([judge_axis(axes.x, truth["x"], box[[0, 2]]), judge_axis(axes.y, truth["y"], box[[3, 1]])])

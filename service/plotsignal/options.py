@@ -56,7 +56,7 @@ class Options(BaseModel):
     )
 
     kind: Kind | None = Field(
-        default=None, description="What null means. It follows the columns, and is `scatter` for images."
+        default=None, description="What null means. It follows the columns, or what an image's panel shows."
     )
     alpha: float = Field(default=ALPHA, gt=0, lt=1, description="The verdict's false-alarm rate.")
     min_effect: float = Field(default=0.1, ge=0, lt=1, description="Clearly weaker structure is not signal.")

@@ -21,6 +21,8 @@ Pattern = Literal[
     "none", "linear", "nonlinear", "heteroskedastic", "clusters", "bias", "non_normal", "other",
     "outliers", "dispersion", "zeros", "stuck", "out_of_range", "missing",
 ]  # fmt: skip
+#: The patterns that only a broken pipeline makes.
+OUTAGES: tuple[Pattern, ...] = ("missing", "stuck", "out_of_range")
 Direction = Literal["worse", "better", "different"]
 LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "inverse"]
 FamilyName = Literal[
@@ -174,6 +176,11 @@ class Plot:
     def size(self) -> int:
         """The points, with those of the reference."""
         return len(self.x) + (len(self.reference.x) if self.reference else 0)
+
+    @property
+    def table_rows(self) -> Ints:
+        """Each point's row of the table, from 0."""
+        return np.arange(len(self.y)) if self.rows is None else self.rows
 
     def take(self, points: Ints) -> "Plot":
         """The plot of these points alone, in this order."""

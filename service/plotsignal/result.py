@@ -61,6 +61,11 @@ class Result:
         return self.evidence.is_signal(self.null.options, self.p_adjusted)
 
     @property
+    def is_weak(self) -> bool:
+        """Significant, and no signal only because the effect is too small."""
+        return not self.signal and (self.p_adjusted or self.evidence.p_value) <= self.null.options.alpha
+
+    @property
     def pattern(self) -> Pattern:
         return self.evidence.pattern if self.signal else "none"
 
@@ -72,15 +77,14 @@ class Result:
     def headline(self) -> str:
         if self.signal and self.evidence.cause:
             return self.evidence.cause.headline
-        is_weak = not self.signal and (self.p_adjusted or self.evidence.p_value) <= self.null.options.alpha
-        return "Any structure is too weak to matter" if is_weak else self.null.describe(self.pattern)
+        return "Any structure is too weak to matter" if self.is_weak else self.null.describe(self.pattern)
 
     def regions(self) -> list[Region]:
         """Where a signal shows in the judged plot."""
         plot, cause = self.null.plot, self.evidence.cause
         if not self.signal or cause is None or cause.rows is None:
             return self.null.locate(self.pattern) if self.signal else []
-        points = np.flatnonzero(np.isin(np.arange(len(plot.x)) if plot.rows is None else plot.rows, cause.rows))
+        points = np.flatnonzero(np.isin(plot.table_rows, cause.rows))
         if not len(points):
             return []
         across, up = ((float(values.min()), float(values.max())) for values in (plot.x[points], plot.y[points]))

@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from training.axes.lessons import finder_loss, lesson, reader_loss
 from training.axes.networks import Finder, Reader
+from training.optimisers import Optimisers
 
 SEED = 14
 WORK = Path(".work/axes")
@@ -40,19 +41,12 @@ class Lessons(Dataset):
 
 
 class Learner:
-    """Both networks with their optimisers: Muon for the hidden convolutions, and AdamW for the rest."""
+    """Both networks with their optimisers."""
 
     def __init__(self, device: str) -> None:
         self.device = device
         self.networks = nn.ModuleList([Finder(), Reader()]).to(device, memory_format=torch.channels_last)
-        parameters = list(self.networks.parameters())
-        self.kernels = [weights for weights in parameters if weights[0].numel() > 128]
-        # Muon takes matrices; these share their memory with the kernels.
-        self.matrices = [weights.detach().permute(0, 2, 3, 1).view(len(weights), -1) for weights in self.kernels]
-        self.optimisers = [
-            torch.optim.Muon(self.matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW([weights for weights in parameters if weights[0].numel() <= 128], fused=True),
-        ]
+        self.optimisers = Optimisers(self.networks, lambda weights: weights[0].numel() > 128)
 
     def run(self, network: nn.Module, inputs: tuple[Tensor, ...]) -> Tensor:
         with torch.autocast(self.device, torch.bfloat16):
@@ -67,11 +61,7 @@ class Learner:
         losses.sum().backward()
         for network in self.networks:
             nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-        for matrix, kernel in zip(self.matrices, self.kernels, strict=True):
-            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
-        for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
+        self.optimisers.step(rate)
         return losses.detach()
 
 

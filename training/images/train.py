@@ -21,6 +21,7 @@ from training.images.generator import degrade, random_scene
 from training.images.lessons import CROP, LESSONS, Example, Lesson, detector_lesson
 from training.images.scene import Scene, load_scene, pick
 from training.images.sets import WORK
+from training.optimisers import Optimisers
 
 SEED = 4
 RENDERED_SHARE = 0.2
@@ -33,20 +34,12 @@ INK_LEVELS = 127
 
 
 class Learner:
-    """A network with its optimisers: Muon for the hidden convolutions, which about halves the steps needed."""
+    """A network with its optimisers and its pool of examples."""
 
     def __init__(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.network = lesson.network().to(memory_format=torch.channels_last)
-        parameters = list(self.network.parameters())
-        self.kernels = [weights for weights in parameters if weights.ndim == 4 and weights.shape[2] == 3]
-        # Muon takes matrices; these share their memory with the kernels.
-        self.matrices = [weights.detach().permute(0, 2, 3, 1).view(len(weights), -1) for weights in self.kernels]
-        rest = [weights for weights in parameters if all(weights is not kernel for kernel in self.kernels)]
-        self.optimisers = [
-            torch.optim.Muon(self.matrices, weight_decay=0.05, ns_steps=4, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(rest, weight_decay=0.01, fused=True),
-        ]
+        self.optimisers = Optimisers(self.network, lambda weights: weights.ndim == 4 and weights.shape[2] == 3)
         self.pool: deque[Example] = deque(maxlen=POOL)
 
     def add(self, rng: Generator, scene: Scene) -> None:
@@ -64,11 +57,7 @@ class Learner:
         self.network.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0, foreach=True)
-        for matrix, kernel in zip(self.matrices, self.kernels, strict=True):
-            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
-        for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.step()
+        self.optimisers.step(rate)
         return loss.item()
 
 

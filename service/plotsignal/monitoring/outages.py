@@ -43,7 +43,7 @@ def absence(compared: Comparison, whole: Plot) -> Outage:
     """A segment has far fewer of the whole batch's rows than it has of the reference's."""
     plot, earlier = compared.plot, whole.reference
     assert earlier is not None and compared.reference.rows is not None
-    members = np.isin(np.arange(len(earlier.y)) if earlier.rows is None else earlier.rows, compared.reference.rows)
+    members = np.isin(earlier.table_rows, compared.reference.rows)
     rows, all_rows = len(plot.y) + plot.dropped, len(whole.y) + whole.dropped
     neg_log_p = shortfall(rows, all_rows, int(members.sum()), len(members))
     for each in compare(whole, compared.judge, compared.response).periods:

@@ -13,6 +13,7 @@ from scipy.special import stdtr
 
 from plotsignal.arrays import Bools, Floats, Ints, kernel
 from plotsignal.plot import Plot
+from plotsignal.stats.p_values import neg_log
 
 #: A reference that holds fewer periods than the first of these is cut into at least as many as the second.
 FEWEST_PERIODS, ENOUGH_PERIODS = 5, 8
@@ -82,7 +83,7 @@ class Periods:
 
 
 def neg_log_tail(t: float, df: float) -> float:
-    return -math.log(max(stdtr(df, -t), 1e-300))
+    return neg_log(stdtr(df, -t))
 
 
 @kernel

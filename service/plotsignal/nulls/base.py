@@ -59,6 +59,11 @@ class Finding:
         if math.isnan(self.neg_log_p + self.effect.bound):
             raise beyond_floats()
 
+    @classmethod
+    def nothing(cls, n: float) -> "Finding":
+        """No evidence at all, from `n` points."""
+        return cls(0.0, Effect(0.0, 1, n), "other")
+
     def of_groups(self) -> "Finding":
         """The order of groups means nothing, so a trend across them only says that they sit at different levels."""
         return replace(self, pattern="clusters") if self.pattern in ("linear", "nonlinear") else self

@@ -20,7 +20,7 @@ from plotsignal.networks.store import ModelStore
 from plotsignal.nulls.base import Finding, Null, profile_test
 from plotsignal.nulls.level import level_name
 from plotsignal.options import Options
-from plotsignal.plot import Direction, Judge, Notice, Pattern, Plot, Response
+from plotsignal.plot import OUTAGES, Direction, Judge, Notice, Pattern, Plot, Response
 from plotsignal.residuals.glm import on_response_scale
 from plotsignal.residuals.response import refuse_hard_labels, response_of
 from plotsignal.simulation.distributions import Distribution
@@ -82,9 +82,7 @@ class Unchanged(Null):
         """Where x has moved as a whole, the errors may have gone along with it. They are then as they were at each
         rank of x, if not at each value, and either is no change."""
         compared, finding = self.compared, self.test_in_place(models)
-        if finding.pattern in ("missing", "stuck", "out_of_range") or not (
-            compared.rows_are_exchangeable and compared.has_moved
-        ):
+        if finding.pattern in OUTAGES or not (compared.rows_are_exchangeable and compared.has_moved):
             return finding
         at_rank = replace(self, plot=by_rank(compared.plot)).test_in_place(models)
         choose = min if len(self.plot.y) - compared.is_beyond.sum() >= FEWEST_COMPARED else max
@@ -112,7 +110,7 @@ class Unchanged(Null):
             terms = change_terms(compared, pooled)
             return profile_test(terms.coefficients(), terms, models, is_constant(pooled.x))
         if compared.rows_are_exchangeable or n < 2:
-            return Finding(0.0, Effect(0.0, 1, max(n, 1)), "other")
+            return Finding.nothing(max(n, 1))
         drifts = list(find_drifts(compared))
         total = sum(drift.weight for drift in drifts)
         neg_log_p = sidak(*((drift.neg_log_p, drift.weight / total) for drift in drifts))

@@ -5,12 +5,11 @@ from plotsignal.nulls.base import Finding, Null
 from plotsignal.plot import Notice, Pattern
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
-from plotsignal.stats.effect import Effect
 
 
 class Exact(Null):
     def test(self, models: ModelStore) -> Finding:
-        return Finding(0.0, Effect(0.0, 1, len(self.plot.y)), "other")
+        return Finding.nothing(len(self.plot.y))
 
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:
         return lambda rng: self.plot

@@ -125,7 +125,7 @@ class FromFamily(Null):
             # With no dispersion to test, the picture takes its share.
             tests.append((picture, SHARES["other"] + SHARES["dispersion"] * ("dispersion" not in found)))
         if not tests:
-            return Finding(0.0, Effect(0.0, 1, self.events), "other")
+            return Finding.nothing(self.events)
         finding = strongest(*tests)
         return (
             finding if finding.neg_log_p < self.neg_log_alpha else replace(finding, pattern=self.cause(finding, tests))

@@ -19,7 +19,7 @@ from plotsignal.readers.images.kinds import MISREAD_T
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
 from plotsignal.stats.effect import Effect, dependence
-from plotsignal.stats.p_values import CERTAIN, sidak
+from plotsignal.stats.p_values import CERTAIN, neg_log, sidak
 from plotsignal.stats.profiles import Terms
 from plotsignal.stats.regions import Region
 
@@ -121,10 +121,10 @@ class NoInfluence(Independent):
         finding, leverage = super().test(models), self.plot.x.clip(1e-4, 0.999)
         odds, squares = leverage / (1 - leverage), (self.plot.y / self.plot.y.std()) ** 2
         greatest, n = float((squares * odds).max()), len(odds)
-        p_value = min(max(2 * ndtr(-np.sqrt(greatest / odds)).sum(), 1e-300), 1.0)
+        p_value = 2 * ndtr(-np.sqrt(greatest / odds)).sum()
         assert self.plot.reading is not None
         is_influential = self.plot.reading.has_zero and greatest / leverage.sum() > INFLUENTIAL
-        of_influence = -math.log(p_value) if is_influential else 0.0
+        of_influence = neg_log(p_value) if is_influential else 0.0
         neg_log_p = sidak((finding.neg_log_p, 1 - INFLUENCE_SHARE), (of_influence, INFLUENCE_SHARE))
         if of_influence > finding.neg_log_p:
             return Finding(neg_log_p, Effect(n * min(greatest, 1) / 4, 1, n), "outliers")

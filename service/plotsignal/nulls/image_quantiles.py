@@ -12,6 +12,7 @@ from plotsignal.nulls.base import Finding
 from plotsignal.nulls.normal import Normal
 from plotsignal.plot import Pattern, Plot
 from plotsignal.stats.effect import Effect
+from plotsignal.stats.p_values import neg_log
 
 #: For each distribution of the theoretical axis, its quantile function and its distribution function.
 DISTRIBUTIONS = {
@@ -31,7 +32,7 @@ def along_the_curve(plot: Plot) -> Plot:
     """The sample that the curve stands for, however many of the markers in its crowded middle were missed."""
     reading = plot.reading
     assert reading is not None
-    n, x, y = len(plot.x), plot.x[plot.x_order], plot.y[plot.y_order]
+    n, x, y = len(plot.x), plot.x_ascending, plot.y_ascending
     scores = DISTRIBUTIONS[reading.distribution or "normal"][0]((np.arange(n) + 0.5) / n)
     sample = np.interp(np.interp(scores, scores[[0, -1]], x[[0, -1]]), x, y)
     line: Floats = scores if reading.has_zero else np.polyval(np.polyfit(scores, sample, 1), scores)
@@ -53,7 +54,7 @@ class OtherDistribution(Normal):
         distance = np.abs(chances - (np.arange(n) + 0.5) / n).max() + 0.5 / n
         # Stephens' (1970) correction for small samples.
         statistic = distance * (math.sqrt(n) + 0.12 + 0.11 / math.sqrt(n))
-        neg_log_p = -math.log(max(special.kolmogorov(statistic), 1e-300))
+        neg_log_p = neg_log(special.kolmogorov(statistic))
         return Finding(neg_log_p, Effect(4 * statistic**2 - 3, 3, n), "other")
 
     def describe(self, pattern: Pattern) -> str:

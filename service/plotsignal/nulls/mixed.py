@@ -13,7 +13,6 @@ from plotsignal.nulls.independent import Independent
 from plotsignal.plot import Groups, Notice, Pattern, Plot
 from plotsignal.simulation.distributions import Distribution
 from plotsignal.simulation.errors import Method, Sampler
-from plotsignal.stats.effect import Effect
 from plotsignal.stats.scaling import is_constant, rescaled, standardised
 
 
@@ -31,7 +30,7 @@ class Mixed(Null):
             Plot(along, view, x_type="group", labels=self.groups.labels) for view in views if not is_constant(view)
         ]
         found = [Independent(plot, self.options).test(models) for plot in plots]
-        best = max(found, key=lambda finding: finding.neg_log_p, default=Finding(0.0, Effect(0.0, 1, len(x)), "other"))
+        best = max(found, key=lambda finding: finding.neg_log_p, default=Finding.nothing(len(x)))
         return replace(best.of_groups(), looks=len(found) or 1)
 
     def simulate(self, method: Method, distribution: Distribution) -> Sampler:

@@ -32,12 +32,12 @@ def beside_outliers(null: AnyNull, test: Callable[[AnyNull], Finding], share: fl
     """
     outliers, plot = null.outliers, null.plot
     is_judged = null.options.judge in ("auto", "distribution")
-    # A fit that held the outliers was dragged by them, and the other rows sit askew for that reason alone.
-    is_dragged = outliers.neg_log_p > CERTAIN and (null.claim.family is not None or is_centred(rescaled(plot.y)))
     finding = test(without_outliers(null))
     if not is_judged:
         return finding
     neg_log_p = sidak((finding.neg_log_p, 1 - share / 2), (outliers.neg_log_p, share))
+    # A fit that held the outliers was dragged by them, and the other rows sit askew for that reason alone.
+    is_dragged = outliers.neg_log_p > CERTAIN and (null.claim.family is not None or is_centred(rescaled(plot.y)))
     is_plain = finding.neg_log_p > CERTAIN and finding.effect.bound >= null.options.min_effect and not is_dragged
     if outliers.neg_log_p + math.log(share) < min(finding.neg_log_p, null.neg_log_alpha):
         return replace(finding, neg_log_p=neg_log_p)

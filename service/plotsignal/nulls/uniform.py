@@ -16,12 +16,12 @@ from plotsignal.stats.regions import Region, whole_plot
 
 class Uniform(Independent):
     def test(self, models: ModelStore) -> Finding:
+        if self.plot.units is not None:
+            return super().test(models)
         y, n = self.plot.y, len(self.plot.y)
         level = bias_finding(self.inflation.level_z(y.sum() / math.sqrt(n), n), n)
         spread = Score.of(n * y.var() - (n - 1), 2 * (n - 1), 8 * (n - 1)).deflated(self.inflation.squares)
         dispersion = Finding(spread.neg_log_p, Effect.of_test(spread.neg_log_p, n), "dispersion")
-        if self.plot.units is not None:
-            return super().test(models)
         return strongest((super().test(models), 0.6), (level, 0.15), (dispersion, 0.25))
 
     def methods(self) -> tuple[Method, ...]:

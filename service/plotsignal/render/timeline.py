@@ -109,8 +109,9 @@ def draw_timeline(canvas: Canvas, area: Box, result: Result) -> str:
     onset = result.null.onset(result.pattern) if result.signal else None
 
     def draw_half(half: Box, title: str, measure: Callable[[Plot], Dated], as_bars: bool) -> None:
-        now, before = (by_period(*part.between(*shown), start, length) for part in map(measure, (plot, reference)))
-        usual = float(measure(reference).values.mean())
+        earlier = measure(reference)
+        now, before = (by_period(*part.between(*shown), start, length) for part in (measure(plot), earlier))
+        usual = float(earlier.values.mean())
         heights = np.concatenate([[0, usual], now.mean, before.mean])
         # Room for the usual interval, and not for that of a period with two rows.
         reach = 0 if as_bars or not len(now.error) else 2 * np.median(now.error)

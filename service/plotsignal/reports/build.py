@@ -95,14 +95,16 @@ def page_of_parts(parts: list[Part], unjudged: list[Unjudged], noun: str, limits
 def page_about(lead: Part, where: Section | None, limits: Limits, closer: Part | None = None) -> Page:
     """`closer` is the part of the lead's rows that the timeline and the lineup show."""
     answer, result, closer = lead.answer, lead.answer.result(), closer or lead
+    # An answer of a batch builds its plot again for each call.
+    closer_result = result if closer is lead else closer.answer.result()
     summary = [
         words.meaning(result),
         words.loss_sentence(answer.loss),
         words.chance(answer.p_adjusted or answer.p_value),
     ]
     # If only the whole can be dated, it is.
-    dated = lead if answer.onset and not closer.answer.onset else closer
-    found = [sections.what(answer, result, lead.name), where, sections.when(dated)]
+    dated = (lead, result) if answer.onset and not closer.answer.onset else (closer, closer_result)
+    found = [sections.what(answer, result, lead.name), where, sections.when(*dated)]
     page = Page(
         words.title(result.given),
         answer.verdict,
@@ -113,7 +115,7 @@ def page_about(lead: Part, where: Section | None, limits: Limits, closer: Part |
         warnings=warnings_of(lead),
         method=method(answer, result),
     )
-    add_lineup(page, closer, limits)
+    add_lineup(page, closer.name, closer_result, limits)
     return page
 
 
@@ -122,8 +124,7 @@ def warnings_of(part: Part) -> list[str]:
     return [words.about(part.name, detail) for detail in details]
 
 
-def add_lineup(page: Page, part: Part, limits: Limits) -> None:
-    result = part.answer.result()
+def add_lineup(page: Page, name: str, result: Result, limits: Limits) -> None:
     if result.pattern == "missing":
         # What is missing leaves nothing to see.
         return
@@ -132,7 +133,7 @@ def add_lineup(page: Page, part: Part, limits: Limits) -> None:
     except InputError:
         # The verdict stands without it: a low limit on points, say, can leave no room for twenty panels.
         return
-    data = "a random sample of " * page.lineup.is_sample + "the real data" + f" ({part.name})" * bool(part.name)
+    data = "a random sample of " * page.lineup.is_sample + "the real data" + f" ({name})" * bool(name)
     others = "as if nothing had changed. Grey is the reference" if result.given.reference else "to have no pattern"
     others = "from the model" if has_quantile_residuals(result.null) else others
     page.lineup_text = f"One shows {data}. The others are simulated {others}."

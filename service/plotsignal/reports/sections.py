@@ -105,8 +105,8 @@ def among_slices(slices: list[Part], is_signal: bool) -> tuple[Section, Part | N
     return Section("where", "Where", said, [SEARCHED], cards=cards_of(found)), found[0]
 
 
-def when(part: Part) -> Section | None:
-    answer, result = part.answer, part.answer.result()
+def when(part: Part, result: Result) -> Section | None:
+    answer = part.answer
     if not has_timeline(result.null.plot):
         return None
     section = Section("when", "Since when", "No clear start within these rows.")

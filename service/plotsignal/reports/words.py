@@ -133,7 +133,7 @@ def headline(answer: Answer, result: Result) -> str:
 
 def meaning(result: Result) -> str:
     plot = result.given
-    if not result.signal and (result.p_adjusted or result.evidence.p_value) <= result.null.options.alpha:
+    if result.is_weak:
         return "There is a pattern, but it is too slight to act on."
     meanings = {"qq": OF_SAMPLE, "scatter": OF_POINTS, "residual": OF_CHANGE if plot.reference else OF_MODEL}[plot.kind]
     x, y = titles(result)

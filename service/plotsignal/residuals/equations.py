@@ -55,11 +55,14 @@ def with_link(fit: Fit) -> Fit:
     if fit.link:
         return fit
     candidates = [replace(fit, link=link) for link in FAMILIES[fit.family].links]
+    gaps: list[float] = []
     for candidate in candidates:
-        if gap_of(candidate) <= LEAST_GAP:
+        gaps.append(gap_of(candidate))
+        if gaps[-1] <= LEAST_GAP:
             return candidate
-    best = min(candidates, key=gap_of)
-    return best if gap_of(best) < SOLVED else candidates[0] if abs(sums_of(candidates[0])[0]) < SOLVED else fit
+    if min(gaps) < SOLVED:
+        return candidates[gaps.index(min(gaps))]
+    return candidates[0] if abs(sums_of(candidates[0])[0]) < SOLVED else fit
 
 
 def with_excess(fit: Fit) -> Fit:

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, stdtr
+from scipy.special import log_ndtr
 
 from plotsignal.arrays import Bools, Floats, Ints, Singles
-from plotsignal.monitoring.periods import MOST_DF
+from plotsignal.monitoring.periods import MOST_DF, neg_log_tail
 from plotsignal.nulls.base import Finding
-from plotsignal.plot import Pattern
+from plotsignal.plot import OUTAGES, Pattern
 from plotsignal.search.bins import Grid
 from plotsignal.search.scan import LEVEL, MIN_ROWS, ROWS, SHIFT, SIZE, SQUARE, Codes, best_slices, tally
 from plotsignal.stats.effect import Effect
@@ -48,7 +48,7 @@ class Tested(NamedTuple):
     def as_finding(self, rows: int, plain: Finding) -> Finding:
         """For the slice's plot. Of that plot's own finding, it keeps only the name of an outage."""
         pattern: Pattern = "bias" if self.moment == LEVEL else "heteroskedastic"
-        if plain.is_outage and plain.pattern in ("missing", "stuck", "out_of_range"):
+        if plain.is_outage and plain.pattern in OUTAGES:
             pattern = plain.pattern
         return Finding(self.adjusted, Effect(2 * self.alone, 1, rows), pattern)
 
@@ -186,4 +186,4 @@ def among_periods(score: float, usual: Floats) -> float:
     t = (own - np.mean(others)) / (
         LONG_TAILS * max(float(np.std(others, ddof=1)), 0.1) * math.sqrt(1 + 1 / len(others))
     )
-    return -math.log(max(stdtr(min(len(others) - 1, MOST_DF), -t), 1e-300))
+    return neg_log_tail(t, min(len(others) - 1, MOST_DF))

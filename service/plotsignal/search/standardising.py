@@ -28,13 +28,13 @@ MEAN_ROOT = 0.822
 def scorers(log: Log) -> tuple[Scorer, Scorer]:
     """With each residual in standard deviations of those at the same prediction, and of all."""
     plot, judge, response, _ = log.judged
-    scores, periods, ours = np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8), rows_of(plot)
+    scores, periods, ours = np.zeros((2, log.rows)), np.full(log.rows, LEFT_OUT, np.uint8), plot.table_rows
     periods[ours], drifts = 0, False
     if plot.reference is None:
         scores[:, ours] = own_scores(plot, judge, response, log.options.tau)
         judges_size, count, is_serial = judge == "distribution", 1, plot.time is not None or not is_sorted(plot)
     else:
-        compared, theirs = compare(plot, judge, response), rows_of(plot.reference) + log.batch_rows
+        compared, theirs = compare(plot, judge, response), plot.reference.table_rows + log.batch_rows
         scores[:, np.concatenate([theirs, ours])] = compared_scores(compared)
         judges_size, is_serial = judge == "distribution" and response != "binary", not compared.rows_are_exchangeable
         periods[theirs], count = numbered(compared.periods[0]) if compared.periods else (1, 2)
@@ -59,10 +59,6 @@ def numbered(periods: Periods) -> tuple[Ints, int]:
     """The period of each of the reference's points, from 1, and the number of periods with the batch."""
     first = max(periods.count - MAX_PERIODS, 0)
     return np.where(periods.of_rows >= first, periods.of_rows - first + 1, LEFT_OUT), periods.count - first + 1
-
-
-def rows_of(plot: Plot) -> Ints:
-    return np.arange(len(plot.y)) if plot.rows is None else plot.rows
 
 
 def compared_scores(compared: Comparison) -> tuple[Floats, Floats]:

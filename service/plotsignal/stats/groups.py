@@ -7,6 +7,7 @@ from scipy.special import fdtrc, ndtri
 
 from plotsignal.arrays import Floats, Ints, kernel
 from plotsignal.stats.effect import Effect
+from plotsignal.stats.p_values import neg_log
 from plotsignal.stats.ranks import scramble, tie_starts
 from plotsignal.stats.scaling import unit_of
 
@@ -38,7 +39,7 @@ def differ_in_level(groups: Floats, y_ranks: Ints) -> tuple[float, Effect]:
     explained = min((np.bincount(codes, scores) ** 2 / np.maximum(sizes, 1)).sum() / (scores @ scores), 1 - 1e-9)
     p_value = fdtrc(between, within, explained / between / ((1 - explained) / within))
     excess = -n * math.log((1 - explained) * (n - 1) / within)
-    return -math.log(max(p_value, 1e-300)), Effect(excess, between * n / within, n)
+    return neg_log(p_value), Effect(excess, between * n / within, n)
 
 
 @kernel

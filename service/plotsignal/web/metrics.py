@@ -16,13 +16,13 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from plotsignal.answers import Answer
 from plotsignal.options import MAX_MONITOR_LENGTH
-from plotsignal.plot import Direction, Notice
+from plotsignal.plot import OUTAGES, Direction, Notice
 from plotsignal.web.exchange import Exchange, current
 
 BUCKETS_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 OUTCOMES = ("signal", "null", "error")
-#: One check is enough to page for these patterns, at this p-value or less.
-OUTAGES, OUTAGE_P = ("missing", "stuck", "out_of_range"), 1e-4
+#: One check is enough to page for an outage, at this p-value or less.
+OUTAGE_P = 1e-4
 JUDGING_ROUTES = ("/v1/classify", "/v2/")
 
 

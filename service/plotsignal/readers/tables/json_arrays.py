@@ -80,7 +80,7 @@ def read_numbers(lines: bytes, line_end: str, width: int, max_values: int) -> Fl
 def read_records(text: bytes, start: int, end: int, max_values: int) -> Columns:
     """The columns of the records in `text[start:end]`. Raises `ValueError` where that has to be parsed whole."""
     gap = _GAP.search(text, start, end)
-    if gap is None or (b"," in gap[1]) != (b"[" in text[:start]):
+    if gap is None or (b"," in gap[1]) != (text.find(b"[", 0, start) >= 0):
         raise ValueError("no run of records")
     parts: list[tuple[int, Columns]] = []
     names: dict[str, None] = {}
